@@ -1,0 +1,152 @@
+"""The nodes that are open at one moment, and their rows sorted by attribute."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dtwidgets.engine.impurity import MEAN, VARIANCE, Criterion
+from dtwidgets.engine.nodes import starts_of
+from dtwidgets.engine.runs import Runs, group_starts, sizes_of
+from dtwidgets.engine.schema import MISSING
+from dtwidgets.engine.table import Table
+
+CELLS_AT_ONCE = 1 << 16  # large enough to hide NumPy's overhead, small enough to stay in cache
+
+
+@dataclass(frozen=True, eq=False)
+class Frontier:
+    ids: np.ndarray
+    stats: np.ndarray
+    depth: np.ndarray
+    sizes: np.ndarray  # entries of `rows` for each node
+    rows: np.ndarray  # positions in the table, node after node
+    weights: np.ndarray | None = None  # how often each was drawn into a bootstrap sample
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def node_of_row(self) -> np.ndarray:
+        return np.arange(len(self)).repeat(self.sizes)
+
+    def only(self, mask: np.ndarray) -> "Frontier":
+        if mask.all():
+            return self
+        kept = mask.repeat(self.sizes)
+        weights = None if self.weights is None else self.weights[kept]
+        return Frontier(self.ids[mask], self.stats[mask], self.depth[mask], self.sizes[mask], self.rows[kept], weights)
+
+    def batches(self) -> Iterator[tuple[slice, "Frontier"]]:
+        """Runs of neighbouring nodes, with about CELLS_AT_ONCE rows in each."""
+        starts = starts_of(self.sizes)
+        firsts = group_starts(starts // CELLS_AT_ONCE)
+        for first, count in zip(firsts, sizes_of(firsts, len(self)), strict=True):
+            nodes = slice(first, first + count)
+            span = slice(starts[first], starts[first] + self.sizes[nodes].sum())
+            weights = None if self.weights is None else self.weights[span]
+            parts = self.ids[nodes], self.stats[nodes], self.depth[nodes], self.sizes[nodes]
+            yield nodes, Frontier(*parts, self.rows[span], weights)
+
+
+def summarise(
+    table: Table, rows: np.ndarray, weights: np.ndarray | None, group: np.ndarray, n_groups: int
+) -> np.ndarray:
+    """The stats of each group of rows."""
+    y, n_classes = table.y.take(rows), len(table.schema.classes)
+    if n_classes:
+        counts = np.zeros(n_groups * n_classes, dtype=np.int32)
+        np.add.at(counts, group * n_classes + y, np.int32(1) if weights is None else weights.astype(np.int32))
+        return counts.reshape(n_groups, n_classes)
+    # Measured from one of its own values, a pure group has exactly that mean and no variance.
+    origin = np.zeros(n_groups)
+    origin[group] = y
+    y -= origin.take(group)
+    weight = 1 if weights is None else weights
+    count = np.bincount(group, weights, n_groups)
+    shift = np.bincount(group, y * weight, n_groups) / np.maximum(count, 1)
+    y -= shift.take(group)
+    return np.stack(
+        [count, origin + shift, np.bincount(group, y * y * weight, n_groups) / np.maximum(count, 1)], axis=1
+    )
+
+
+class Sorter:
+    """Sorts a frontier's rows within each node, by sorting one packed integer key: node, rank, payload.
+
+    The payload is the row's class and weight or, in regression, its position.
+    """
+
+    def __init__(self, table: Table, criterion: Criterion, frontier: Frontier) -> None:
+        self.table, self.frontier, self.is_regression = table, frontier, criterion.is_regression
+        y, weights, self.weight_bits = table.y.take(frontier.rows), frontier.weights, 0
+        if self.is_regression:
+            z = y - frontier.stats[:, MEAN].repeat(frontier.sizes)
+            sd = np.sqrt(frontier.stats[:, VARIANCE])
+            z /= np.where(sd > 0, sd, 1).repeat(frontier.sizes)
+            sums = [z, z * z - 1] if criterion.measure == "SD" else [z]
+            self.sums = sums if weights is None else [amounts * weights for amounts in sums]
+            payload = np.arange(len(y))
+        elif weights is None:
+            payload = y
+        else:
+            self.weight_bits = int(weights.max()).bit_length()
+            payload = y.astype(np.int32) << self.weight_bits | weights
+        self.payload_bits = int(payload.max()).bit_length()
+        self.rank_bits = int(np.diff(table.offsets).max()).bit_length()
+        node_shift = self.rank_bits + self.payload_bits
+        self.key_type = np.int32 if node_shift + (len(frontier) - 1).bit_length() < 32 else np.int64
+        self.partial_keys = (np.arange(len(frontier), dtype=self.key_type) << node_shift).repeat(frontier.sizes)
+        self.partial_keys |= payload
+
+    def runs(self, attributes: np.ndarray, join_values: bool) -> Runs:
+        """`attributes` has a column for each node, or one for all; slots follow it line by line."""
+        sizes = self.frontier.sizes
+        wanted = attributes if attributes.shape[1] == 1 else attributes.repeat(sizes, axis=1)
+        keys = np.left_shift(self.table.ranks_at(wanted, self.frontier.rows), self.payload_bits, dtype=self.key_type)
+        keys |= self.partial_keys
+        keys.sort(axis=1)
+        keys = keys.ravel()
+        payload = keys & (1 << self.payload_bits) - 1
+        keys >>= self.payload_bits
+        keys &= (1 << self.rank_bits) - 1
+        slot_sizes = np.tile(sizes, len(attributes))
+        slot_starts = starts_of(slot_sizes)
+        new_value = np.ones(len(keys) + 1, dtype=bool)
+        np.not_equal(keys[1:], keys[:-1], out=new_value[1:-1])
+        new_value[slot_starts] = True
+        if self.is_regression:
+            return self._number_runs(keys, payload, new_value[:-1], slot_starts)
+        return self._class_runs(keys, payload, new_value, slot_starts, join_values)
+
+    def _class_runs(
+        self, ranks: np.ndarray, payload: np.ndarray, new_value: np.ndarray, slot_starts: np.ndarray, join: bool
+    ) -> Runs:
+        label = payload >> self.weight_bits if self.weight_bits else payload
+        new_run = new_value[:-1].copy()
+        if join:
+            # No best cut lies between two lone values of one class (Fayyad and Irani, 1992).
+            new_run[1:] &= ~(new_value[:-2] & new_value[2:] & (ranks[:-1] != MISSING))
+            new_run[slot_starts] = True
+        new_run[1:] |= label[1:] != label[:-1]
+        starts = new_run.nonzero()[0]
+        weight = sizes_of(starts, len(ranks))
+        ends = starts + weight - 1
+        if self.weight_bits:
+            weight = np.diff((payload & (1 << self.weight_bits) - 1).cumsum().take(ends), prepend=0)
+        sizes = sizes_of(starts.searchsorted(slot_starts), len(starts))
+        labels = label.take(starts).astype(self.table.y.dtype)
+        return Runs(sizes, ranks.take(starts), ranks.take(ends), weight, (labels,))
+
+    def _number_runs(
+        self, ranks: np.ndarray, place: np.ndarray, new_value: np.ndarray, slot_starts: np.ndarray
+    ) -> Runs:
+        weights, place = self.frontier.weights, place.astype(np.intp, copy=False)
+        weight = np.ones(len(place)) if weights is None else weights.take(place).astype(float)
+        sums = [weight, *(amounts.take(place) for amounts in self.sums)]
+        if np.count_nonzero(new_value) < len(ranks) // 3:  # with fewer repeats, joining them costs more than it saves
+            starts = new_value.nonzero()[0]
+            ranks, slot_starts = ranks.take(starts), starts.searchsorted(slot_starts)
+            sums = [np.add.reduceat(amounts, starts) for amounts in sums]
+        return Runs(sizes_of(slot_starts, len(ranks)), ranks, ranks, sums[0], tuple(sums[1:]))

@@ -1,0 +1,102 @@
+"""How a tree, and each of its splits, does on rows with known answers."""
+
+import heapq
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from dtwidgets.engine.impurity import TIE
+from dtwidgets.engine.model import TreeModel
+from dtwidgets.engine.nodes import NONE
+from dtwidgets.engine.schema import Rows
+
+
+class Trial:
+    """A tree tried on some rows. A row's *loss* is 1 for a wrong class, or its squared error."""
+
+    def __init__(self, tree: TreeModel, rows: Rows) -> None:
+        self.tree = tree
+        self.rows, self.truth = tree.with_truth(rows)
+        self.stops = tree.stops(self.rows)
+
+    def _losses(self, at: np.ndarray, truth: np.ndarray) -> np.ndarray:
+        """The loss at each node, of rows that take those nodes' answers."""
+        answers = self.tree.answers.take(at)
+        losses = (answers - truth) ** 2 if self.tree.is_regression else answers != truth
+        return np.bincount(at, losses, len(self.tree.nodes))
+
+    def as_error(self, loss: np.ndarray | float) -> np.ndarray:
+        """A total loss as the share of wrong rows, or the RMSE."""
+        mean = np.maximum(loss, 0) / len(self.truth)
+        return np.sqrt(mean) if self.tree.is_regression else mean
+
+    @cached_property
+    def _own_loss(self) -> np.ndarray:
+        return self._losses(self.stops, self.truth)
+
+    @property
+    def loss(self) -> float:
+        return float(self._own_loss.sum())
+
+    @property
+    def error(self) -> float:
+        return float(self.as_error(self.loss))
+
+    @cached_property
+    def loss_as_leaf(self) -> np.ndarray:
+        """For each node, the loss of the rows that reach it if it were a leaf."""
+        total, at, truth = np.zeros(len(self.tree.nodes)), self.stops, self.truth
+        while len(at):
+            total += self._losses(at, truth)
+            at = self.tree.nodes.parent.take(at)
+            at, truth = at[at != NONE], truth[at != NONE]
+        return total
+
+    def loss_below(self, node: int) -> float:
+        """The loss of the rows that reach a node, as the tree stands."""
+        return float(self._own_loss[node] + self._own_loss[self.tree.nodes.below([node])].sum())
+
+    def not_worth_keeping(self) -> np.ndarray:
+        """Reduced-error pruning, from the bottom up: the nodes that would do no worse as leaves."""
+        nodes, best = self.tree.nodes, self._own_loss.copy()
+        useless = np.zeros(len(nodes), dtype=bool)
+        for depth in range(self.tree.depth, -1, -1):
+            level = (nodes.depth == depth).nonzero()[0]
+            useless[level] = self.loss_as_leaf[level] <= best[level] * (1 + TIE)
+            best[level] = np.minimum(best[level], self.loss_as_leaf[level])
+            if depth:
+                np.add.at(best, nodes.parent[level], best[level])
+        return (useless & ~nodes.is_leaf).nonzero()[0]
+
+    def error_after(self, splits: np.ndarray) -> np.ndarray:
+        """The error of the root alone, and then after making each of these nodes' splits in turn."""
+        change = self._own_loss + _sum_over_children(self.tree, self.loss_as_leaf) - self.loss_as_leaf
+        return self.as_error(self.loss_as_leaf[0] + np.append(0, change[splits].cumsum()))
+
+    def confusion(self) -> pd.DataFrame:
+        """Rows counted by true class (down) and predicted class (across)."""
+        truth = self.rows[self.tree.target]
+        classes = list(dict.fromkeys([*self.tree.classes, *truth.unique().tolist()]))
+        counts = np.zeros((len(classes), len(self.tree.classes)), dtype=int)
+        np.add.at(counts, (pd.Index(classes, dtype=object).get_indexer(truth), self.tree.answers[self.stops]), 1)
+        return pd.DataFrame(counts, index=classes, columns=self.tree.classes)
+
+
+def _sum_over_children(tree: TreeModel, amounts: np.ndarray) -> np.ndarray:
+    return np.bincount(tree.nodes.parent[1:], amounts[1:], len(amounts))
+
+
+def best_first(tree: TreeModel) -> np.ndarray:
+    """The ids of the split nodes, in the order of growth that always removes the most impurity next."""
+    cost = tree.node_rows * tree.node_impurity
+    change = (_sum_over_children(tree, cost) - cost).tolist()
+    first, n_children = tree.nodes.questions.first_child.tolist(), tree.nodes.n_children.tolist()
+    order, waiting = [], [(0.0, 0)] if n_children[0] else []
+    while waiting:
+        _, node = heapq.heappop(waiting)
+        order.append(node)
+        for child in range(first[node], first[node] + n_children[node]):
+            if n_children[child]:
+                heapq.heappush(waiting, (change[child], child))
+    return np.array(order, dtype=int)

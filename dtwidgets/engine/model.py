@@ -1,0 +1,155 @@
+"""What every tree can do, however it was grown: predict, be scored, and be looked into."""
+
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dtwidgets.engine.impurity import MEAN, Criterion
+from dtwidgets.engine.node import Node
+from dtwidgets.engine.nodes import Nodes
+from dtwidgets.engine.schema import Attribute, Rows, Schema, as_frame
+from dtwidgets.engine.table import rows_with_target
+
+# A branch, or a list of branches from the root down. () is the root.
+At = Any
+
+
+class Predictor:
+    """Scores for anything that has a schema and a criterion, and can predict."""
+
+    schema: Schema
+    scoring: Criterion
+
+    @property
+    def target(self) -> Hashable:
+        return self.schema.target
+
+    @property
+    def criterion(self) -> str:
+        return self.scoring.name
+
+    @property
+    def is_regression(self) -> bool:
+        return self.scoring.is_regression
+
+    @cached_property
+    def classes(self) -> list[Any]:
+        return self.schema.classes.tolist()
+
+    def _answers(self, rows: pd.DataFrame) -> np.ndarray:
+        """Each row's class, as an index into `classes`, or its number."""
+        raise NotImplementedError
+
+    def _shares(self, rows: pd.DataFrame) -> np.ndarray:
+        raise NotImplementedError
+
+    def predict(self, rows: Rows) -> pd.Series:
+        """The answer for each row of a table, or for one row given as a dict."""
+        rows = as_frame(rows)
+        answers = self._answers(rows)
+        values = answers if self.is_regression else self.schema.classes.take(answers)
+        return pd.Series(values, index=rows.index, name=self.target)
+
+    def predict_proba(self, rows: Rows) -> pd.DataFrame:
+        """Each class's probability for each row."""
+        self._needs(regression=False, method="predict_proba", instead="predict")
+        rows = as_frame(rows)
+        return pd.DataFrame(self._shares(rows), index=rows.index, columns=self.schema.classes)
+
+    def accuracy(self, rows: Rows) -> float:
+        """The share of rows predicted rightly."""
+        self._needs(regression=False, method="accuracy", instead="rmse")
+        rows, truth = self.with_truth(rows)
+        return float((self._answers(rows) == truth).mean())
+
+    def rmse(self, rows: Rows) -> float:
+        """The root of the mean squared error."""
+        self._needs(regression=True, method="rmse", instead="accuracy")
+        rows, truth = self.with_truth(rows)
+        return float(np.sqrt(((self._answers(rows) - truth) ** 2).mean()))
+
+    def with_truth(self, rows: Rows) -> tuple[pd.DataFrame, np.ndarray]:
+        """The rows that have a target, and those targets in the form of `_answers`."""
+        rows = rows_with_target(as_frame(rows), self.target)
+        if rows.empty:
+            raise ValueError(f"There is no row with a value for {self.target!r} to score against.")
+        if self.is_regression:
+            return rows, Attribute(self.target, "number").read(rows[self.target])
+        return rows, Attribute(self.target, "nominal", tuple(self.classes)).read(rows[self.target]).astype(int) - 1
+
+    def _needs(self, regression: bool, method: str, instead: str) -> None:
+        if self.is_regression != regression:
+            predicted = "numbers" if self.is_regression else "classes"
+            raise ValueError(f"This model predicts {predicted}, so it has no {method}. Use {instead}.")
+
+
+class TreeModel(Predictor):
+    """A tree's nodes without its training rows. Every view of a tree takes one."""
+
+    def __init__(self, schema: Schema, scoring: Criterion, nodes: Nodes) -> None:
+        self.schema, self.scoring, self.nodes = schema, scoring, nodes
+        self._views: dict[int, Node] = {}
+
+    @property
+    def n_leaves(self) -> int:
+        return int(self.nodes.is_leaf.sum())
+
+    @property
+    def depth(self) -> int:
+        """The edges on the longest path: a single leaf has depth 0."""
+        return int(self.nodes.depth.max())
+
+    def node(self, at: At = ()) -> Node:
+        """The node that a branch, or a list of branches, leads to."""
+        node = self.node_by_id(0)
+        for branch in at if isinstance(at, list | tuple) else [at]:
+            node = node.child(branch)
+        return node
+
+    def node_by_id(self, id: int) -> Node:
+        if id not in self._views:
+            self._views[id] = Node(self, int(id))
+        return self._views[id]
+
+    def walk(self, at: At = ()) -> Iterator[Node]:
+        """Every node from `at` down, each before its children, left to right."""
+        waiting = [self.node(at)]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node.children)
+
+    def stops(self, rows: pd.DataFrame) -> np.ndarray:
+        """The id of the node that answers each row: a leaf, or a node with no branch for the row's value."""
+        return self.nodes.route(self.nodes.read(self.schema, rows))[0]
+
+    @cached_property
+    def node_rows(self) -> np.ndarray:
+        return self.scoring.rows(self.nodes.stats)
+
+    @cached_property
+    def node_impurity(self) -> np.ndarray:
+        return self.scoring.impurity(self.nodes.stats)
+
+    @cached_property
+    def answers(self) -> np.ndarray:
+        """Each node's mean, or the index of its commonest class."""
+        return self.nodes.stats[:, MEAN] if self.is_regression else self.nodes.stats.argmax(axis=1)
+
+    def _answers(self, rows: pd.DataFrame) -> np.ndarray:
+        return self.answers.take(self.stops(rows))
+
+    def _shares(self, rows: pd.DataFrame) -> np.ndarray:
+        stops = self.stops(rows)
+        return self.nodes.stats[stops] / self.node_rows[stops, None]
+
+    def __repr__(self) -> str:
+        leaves = "1 leaf" if self.n_leaves == 1 else f"{self.n_leaves:,} leaves"
+        return f"<{type(self).__name__} for {self.target!r} by {self.criterion}: {leaves}, depth {self.depth}>"
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        from dtwidgets.views.drawing import draw
+
+        return draw(self)._repr_mimebundle_()

@@ -1,0 +1,26 @@
+"""Names and values as people type and store them."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+
+MOST_LISTED = 12
+
+
+def plain(value: Any) -> Any:
+    """A name or value in a form that JSON and Python source can both hold."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    return value if value is None or isinstance(value, str | int | float) else str(value)
+
+
+def unknown(what: str, given: Any, known: Iterable[Any], where: str = "") -> ValueError:
+    """The error for a name that doesn't exist, offering the nearest that does."""
+    names = [plain(name) for name in known]
+    by_spelling = {str(name).strip().casefold(): name for name in names[:10_000]}
+    near = get_close_matches(str(given).strip().casefold(), by_spelling, n=1)
+    listed = ", ".join(map(repr, names[:MOST_LISTED])) + (", …" if len(names) > MOST_LISTED else "")
+    advice = f"Did you mean {by_spelling[near[0]]!r}?" if near else f"Choose from {listed}." if names else ""
+    return ValueError(f"There is no {what} {given!r}{where}. {advice}".strip())

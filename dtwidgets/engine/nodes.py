@@ -1,0 +1,155 @@
+"""Trees as flat arrays. A child always comes after its parent, and siblings stand side by side."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from dtwidgets.engine.schema import Schema
+
+NONE = -1
+# Values of Nodes.branch below a two-way split. Below any other split it is the value's rank.
+LEFT, RIGHT = -1, -2
+
+_ROWS_AT_ONCE = 1 << 14  # small enough for the working arrays to stay in the processor's cache
+_STEPS_BETWEEN_SWEEPS = 4
+
+
+def value_key(node: np.ndarray | int, rank: np.ndarray | int) -> np.ndarray:
+    """A node and a nominal value as one sortable number."""
+    return np.asarray(node, dtype=np.int64) << 32 | np.asarray(rank).astype(np.int64)
+
+
+def key_parts(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return keys >> 32, keys & 0xFFFFFFFF
+
+
+@dataclass(frozen=True, eq=False)
+class Questions:
+    """What each node asks, and where each answer leads. With no branch for it, a row stays where it is."""
+
+    attribute: np.ndarray  # NONE at a leaf
+    threshold: np.ndarray  # NaN for a nominal attribute; infinite at a leaf, and to ask "is it known?"
+    first_child: np.ndarray  # a leaf's is itself
+    missing_child: np.ndarray  # where a missing number goes
+    value_keys: np.ndarray  # sorted; the value_key of every nominal value that has a branch
+    value_children: np.ndarray
+
+    @classmethod
+    def of_leaves(cls, count: int) -> "Questions":
+        ids, none = np.arange(count), np.empty(0, np.int64)
+        return cls(np.full(count, NONE), np.full(count, np.inf), ids, ids.copy(), none, none)
+
+    def step(self, at: np.ndarray, values: np.ndarray, has_gaps: bool = True) -> np.ndarray:
+        """Move rows one level down, given each one's value for the attribute that its node asks about."""
+        threshold = self.threshold.take(at)
+        below = self.first_child.take(at)
+        below += values > threshold
+        if has_gaps:
+            gaps = np.flatnonzero(np.isnan(values))
+            below[gaps] = self.missing_child.take(at[gaps])
+        if len(self.value_keys):
+            asked = np.flatnonzero(np.isnan(threshold))
+            keys = value_key(at[asked], values[asked])
+            found = self._key_index.get_indexer(keys)
+            below[asked] = np.where(found >= 0, self.value_children.take(found), at[asked])
+        return below
+
+    @cached_property
+    def _key_index(self) -> pd.Index:
+        return pd.Index(self.value_keys)
+
+
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    questions: Questions
+    parent: np.ndarray  # NONE at a root; a forest has many
+    branch: np.ndarray
+    depth: np.ndarray
+    stats: np.ndarray
+
+    @classmethod
+    def of_roots(cls, stats: np.ndarray) -> "Nodes":
+        count = len(stats)
+        return cls(Questions.of_leaves(count), np.full(count, NONE), np.full(count, LEFT), np.zeros(count, int), stats)
+
+    def __len__(self) -> int:
+        return len(self.parent)
+
+    @cached_property
+    def is_leaf(self) -> np.ndarray:
+        return self.questions.attribute == NONE
+
+    @cached_property
+    def n_children(self) -> np.ndarray:
+        return np.bincount(self.parent[self.parent != NONE], minlength=len(self))
+
+    def below(self, tops: np.ndarray | list[int]) -> np.ndarray:
+        """A mask of every descendant of these nodes."""
+        mask = np.zeros(len(self), dtype=bool)
+        level = np.asarray(tops, dtype=int)
+        while len(level):
+            level = ranges(self.questions.first_child[level], self.n_children[level])
+            level = level[~mask[level]]
+            mask[level] = True
+        return mask
+
+    def keeping(self, keep: np.ndarray) -> "Nodes":
+        """Only the masked nodes, which must include all of a node's children or none."""
+        old, kept = self.questions, np.flatnonzero(keep)
+        new_id = np.append(np.where(keep, np.cumsum(keep) - 1, NONE), NONE)
+        ids = np.arange(len(kept))
+        asks = keep[old.first_child[kept]] & ~self.is_leaf[kept]
+        key_nodes, key_ranks = key_parts(old.value_keys)
+        live = keep[key_nodes] & keep[old.value_children]
+        questions = Questions(
+            np.where(asks, old.attribute[kept], NONE),
+            np.where(asks, old.threshold[kept], np.inf),
+            np.where(asks, new_id[old.first_child[kept]], ids),
+            np.where(asks, new_id[old.missing_child[kept]], ids),
+            value_key(new_id[key_nodes[live]], key_ranks[live]),
+            new_id[old.value_children[live]],
+        )
+        return Nodes(questions, new_id[self.parent[kept]], self.branch[kept], self.depth[kept], self.stats[kept])
+
+    def read(self, schema: Schema, rows: pd.DataFrame) -> np.ndarray:
+        """The columns that these nodes ask about, as a matrix for `route`. Other columns needn't exist."""
+        columns = schema.read(rows, self._asked)
+        return np.stack(columns) if columns else np.zeros((1, len(rows)))
+
+    @cached_property
+    def _asked(self) -> np.ndarray:
+        return np.flatnonzero(np.bincount(self.questions.attribute[~self.is_leaf]))
+
+    @cached_property
+    def _matrix_row(self) -> np.ndarray:
+        return np.searchsorted(self._asked, self.questions.attribute)
+
+    def route(self, matrix: np.ndarray, roots: np.ndarray | None = None) -> np.ndarray:
+        """The node where each row stops: a line of node ids for each root."""
+        roots = np.zeros(1, dtype=int) if roots is None else roots
+        n_rows, has_gaps = matrix.shape[1], bool(np.isnan(matrix.sum()))
+        starts, cells = self._matrix_row * n_rows, matrix.ravel()
+        stops = np.empty(len(roots) * n_rows, dtype=np.intp)
+        for start in range(0, len(stops), _ROWS_AT_ONCE):
+            places = np.arange(start, min(start + _ROWS_AT_ONCE, len(stops)))
+            tree = places // n_rows
+            at, rows = roots.take(tree), places - tree * n_rows
+            while len(at):
+                for _ in range(_STEPS_BETWEEN_SWEEPS):
+                    above, at = at, self.questions.step(at, cells.take(starts.take(at) + rows), has_gaps)
+                stops[places] = at
+                moving = np.flatnonzero(at != above)
+                places, rows, at = places.take(moving), rows.take(moving), at.take(moving)
+        return stops.reshape(len(roots), n_rows)
+
+
+def starts_of(sizes: np.ndarray) -> np.ndarray:
+    """Where each of several groups starts when they are laid end to end."""
+    return sizes.cumsum() - sizes
+
+
+def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """arange(start, start + size) for each pair, joined."""
+    return np.arange(sizes.sum()) + (starts - starts_of(sizes)).repeat(sizes)

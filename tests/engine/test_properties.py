@@ -1,0 +1,88 @@
+"""Seeded random tables, with ties, gaps and mixed kinds, against the naive reference."""
+
+import json
+
+import naive
+import numpy as np
+import pandas as pd
+import pytest
+
+import dtwidgets as dt
+from dtwidgets.engine import frontier, search
+
+CRITERIA = ["entropy", "gain_ratio", "gini", "sdr", "variance"]
+
+
+def random_table(seed, criterion):
+    rng = np.random.default_rng(seed)
+    n = int(rng.integers(2, 45))
+    makers = [
+        lambda: rng.permutation(n) / 4,
+        lambda: rng.integers(0, 5, n).astype(float),
+        lambda: rng.integers(0, n, n).astype(float),
+        lambda: rng.choice(list("abcdef")[: rng.integers(1, 7)], n),
+    ]
+    kinds = rng.integers(0, 4 if seed % 3 else 3, rng.integers(1, 5))
+    table = pd.DataFrame({f"c{index}": makers[kind]() for index, kind in enumerate(kinds)})
+    table = table.mask(rng.random(table.shape) < rng.choice([0, 0, 0.05, 0.3]))
+    if criterion in ("sdr", "variance"):
+        return table.assign(y=rng.integers(0, rng.choice([2, 4, 50]), n) / 10)
+    return table.assign(y=rng.choice(list("pqrs")[: rng.integers(2, 5)], n))
+
+
+def nested(node):
+    return node.n_rows, node.attribute, node.threshold, [nested(child) for child in node.children]
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_grown_trees_match_the_reference(criterion):
+    for seed in range(60):
+        table = random_table(seed, criterion)
+        assert nested(dt.Tree(table, "y", criterion).grow().node()) == naive.grow(naive.records(table), criterion), seed
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("binary", [False, True])
+def test_candidates_and_split_match_the_reference_at_every_node(criterion, binary):
+    for seed in range(100, 130):
+        tree = dt.Tree(random_table(seed, criterion), "y", criterion, binary=binary).grow(max_depth=2)
+        for node in tree.walk():
+            best = naive.best_splits(naive.records(tree.rows(node.path)), criterion, binary)
+            candidates = tree.candidates(node.path)
+            assert set(candidates.index) == set(best)
+            assert candidates["score"].is_monotonic_decreasing
+            for name, (threshold, parts) in best.items():
+                made = tree.split(name, node.path).node(node.path)
+                assert made.gain == pytest.approx(naive.gain(parts, criterion), abs=1e-9), seed
+                assert made.score == pytest.approx(candidates.loc[name, "score"], abs=1e-9), seed
+                assert made.threshold == threshold
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("binary", [False, True])
+def test_replay_prune_and_batching_keep_the_tree(criterion, binary, monkeypatch):
+    for seed in range(200, 220):
+        table = random_table(seed, criterion)
+        start = dt.Tree(table, "y", criterion, binary=binary)
+        tree = start.grow()
+        replayed = start.replay(json.loads(json.dumps(tree.splits, allow_nan=False)))
+        assert replayed == tree
+        assert replayed.predict(table).equals(tree.predict(table))
+        assert start.grow(max_depth=1).grow(max_depth=3).grow() == tree
+        for node in tree.walk():
+            assert node.is_leaf or sum(child.n_rows for child in node.children) == node.n_rows
+            if node.depth == 1:
+                assert tree.prune(node.path).grow() == tree
+        with monkeypatch.context() as patch:
+            for module in (frontier, search):
+                patch.setattr(module, "CELLS_AT_ONCE", 7)
+            assert start.grow() == tree
+
+
+@pytest.mark.parametrize("criterion", ["gini", "variance"])
+def test_ordering_many_values_finds_the_best_grouping(criterion):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"x": list("abcdefghijk") * 4, "y": rng.integers(0, 2 if criterion == "gini" else 9, 44)})
+    _, parts = naive.best_splits(naive.records(table), criterion, binary=True)["x"]
+    score = dt.Tree(table, "y", criterion, binary=True).candidates().loc["x", "score"]
+    assert score == pytest.approx(naive.gain(parts, criterion))
