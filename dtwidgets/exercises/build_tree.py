@@ -1,0 +1,133 @@
+"""An exercise whose answer is a tree, and the goals that such a tree can be held to."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, asdict, dataclass
+from typing import Any
+
+import pandas as pd
+
+from dtwidgets.engine.impurity import TIE
+from dtwidgets.engine.node import Node
+from dtwidgets.engine.tree import Tree
+from dtwidgets.exercises.dice import Dice
+from dtwidgets.exercises.problem import Problem, Unreadable, Verdict
+from dtwidgets.views.wording import describe_place
+
+Splits = list[dict[str, Any]]
+MOST_REMARKS = 6
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Any aim: `judge(tree)` gives credit from 0 to 1 and plain-text feedback. `solution` meets it."""
+
+    judge: Callable[[Tree], tuple[float, str]]
+    solution: Tree
+
+    def solve(self, start: Tree) -> Tree:
+        return self.solution
+
+    def mark(self, tree: Tree) -> Verdict:
+        credit, feedback = self.judge(tree)
+        if not 0 <= credit <= 1:
+            raise ValueError(f"A goal's credit must be from 0 to 1, not {credit}.")
+        return Verdict(float(credit), details=(feedback,) if feedback else ())
+
+
+@dataclass(frozen=True)
+class Greedy:
+    """The tree that `grow` would make with these limits, with any tied split as good as the first.
+
+    Each node is judged on the rows that really reach it, so one wrong split costs one split.
+    """
+
+    max_depth: int | None = None
+    min_rows_to_split: int = 2
+    min_cv: float | None = None
+
+    @property
+    def limits(self) -> dict[str, Any]:
+        """The limits that are in force, as options for `grow`."""
+        return {name: value for name, value in asdict(self).items() if value != getattr(Greedy, name)}
+
+    def solve(self, start: Tree) -> Tree:
+        return start.grow(**self.limits)
+
+    def mark(self, tree: Tree) -> Verdict:
+        faults = [(node, self._fault(tree, node)) for node in tree.walk()]
+        right = sum(not node.is_leaf and not fault for node, fault in faults)
+        needed = len(self.solve(tree).splits)
+        remarks = [f"At {describe_place(node)}: {fault}" for node, fault in faults if fault]
+        if not remarks:
+            return Verdict(1.0)
+        if len(remarks) > MOST_REMARKS:
+            remarks[MOST_REMARKS:] = [f"And {len(remarks) - MOST_REMARKS} more."]
+        return Verdict(right / needed, details=(f"Right splits: {right} of {needed}.", *remarks))
+
+    def _fault(self, tree: Tree, node: Node) -> str:
+        at = node.path
+        should_stop = tree.stop_reason(at, **self.limits) is not None
+        if node.is_leaf:
+            return "" if should_stop else "this leaf still needs a split."
+        if should_stop:
+            return "the tree should stop here, so prune this split."
+        if node.attribute not in tree.best_attributes(at):
+            return f"another attribute scores higher than {node.attribute}.{_likely_slip(tree, node)}"
+        best = tree.split(node.attribute, at=at).node(at)
+        if abs(node.gain - best.gain) > TIE * node.impurity:
+            return f"{node.attribute} is the best attribute, but it can be cut in a better place."
+        return ""
+
+
+def _likely_slip(tree: Tree, node: Node) -> str:
+    here = tree.candidates(at=node.path).index
+    best_on_all_rows = next((attribute for attribute in tree.candidates().index if attribute in here), None)
+    if node.path and node.attribute == best_on_all_rows:
+        return " Score the attributes on only the rows that reach this node, not on the whole table."
+    if any(child.is_pure for child in node.children):
+        return " One pure branch is not enough: every branch counts, weighted by its rows."
+    return ""
+
+
+@dataclass
+class BuildTree(Problem):
+    """Click `start` into a tree that meets the goal. `test` and `panels` go to the builder."""
+
+    start: Tree
+    goal: Greedy | Goal = Greedy()
+    _: KW_ONLY
+    test: pd.DataFrame | None = None
+    panels: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.table is None:
+            self.table = self.start.table
+
+    @property
+    def instruction(self) -> str:
+        return "Build the tree below, then run the check."
+
+    @property
+    def solution(self) -> Tree:
+        """A tree that earns full marks."""
+        return self.goal.solve(self.start)
+
+    def settle(self, dice: Dice) -> None:
+        dice.require(not self.goal.mark(self.start).right, "leaving the student something to do")
+        if isinstance(self.goal, Goal):
+            dice.require(self.goal.mark(self.solution).right, "the solution meeting the goal")
+
+    def read(self, given: Any) -> Splits | None:
+        if not isinstance(given, Tree):
+            raise Unreadable("Call check() with nothing in the brackets, or give it a Tree.")
+        try:
+            splits = self.start.replay(given.splits).splits
+        except ValueError as error:
+            raise Unreadable(f"That tree doesn't fit this question's table. {error}") from None
+        return None if splits == self.start.splits else splits
+
+    def mark(self, answer: Splits) -> Verdict:
+        return self.goal.mark(self.start.replay(answer))
+
+    def essence(self) -> list[Any]:
+        return [str(self.start.target), self.start.criterion, self.start.n_leaves]

@@ -1,0 +1,135 @@
+"""How questions, feedback and marks look, as HTML and as complete plain text."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import mistune
+
+from dtwidgets.exercises.choice import Choice
+from dtwidgets.exercises.problem import Problem, Verdict
+from dtwidgets.views.markup import escape, table_html
+
+BLUE, GREEN, AMBER, RED, GREY = "#2f7fc1", "#1a9a6c", "#d58f00", "#d55e00", "#8a8f98"
+MUTED = "color:var(--jp-ui-font-color2,#667)"
+RULE = "1px solid var(--jp-border-color2,#dde)"
+MOST_ROWS = 40
+
+Markdown = Callable[[str], Any]
+# JupyterLab typesets the LaTeX that this leaves in the page.
+markdown: Markdown = mistune.create_markdown(escape=True, plugins=["math", "table"])
+
+
+@dataclass(repr=False)
+class Card:
+    """Something to show. `extra` holds further MIME types for the same output."""
+
+    text: str
+    html: str
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        return {"text/plain": self.text, "text/html": self.html, **self.extra}
+
+
+def panel(colour: str, heading: str, body: str = "", aside: str = "") -> str:
+    """The frame of every card. The styles are inline so that an output stands alone."""
+    return (
+        f'<div class="dt-card" style="border-left:4px solid {colour};background:{colour}14;border-radius:4px;'
+        'padding:10px 14px;margin:4px 0;max-width:52em;line-height:1.5">'
+        '<div style="display:flex;justify-content:space-between;gap:1em">'
+        f'<strong>{escape(heading)}</strong><span style="{MUTED}">{escape(aside)}</span></div>{body}</div>'
+    )
+
+
+def prose(text: str, render: Markdown = markdown) -> str:
+    return str(render(text)).replace("<p>", '<p style="margin:6px 0 0">')
+
+
+def lines(texts: Iterable[str], style: str = "") -> str:
+    """Plain texts, each on a line of its own."""
+    return "".join(f'<div style="margin-top:4px;overflow-wrap:anywhere;{style}">{escape(text)}</div>' for text in texts)
+
+
+def points_text(points: float) -> str:
+    return f"{points:g} point{'s' * (points != 1)}"
+
+
+def question_body(problem: Problem, render: Markdown = markdown) -> Card:
+    text, html = [problem.question], prose(problem.question, render)
+    if problem.table is not None:
+        shown = problem.table.head(MOST_ROWS)
+        text.append(shown.to_string())
+        table = table_html(shown)
+        html += f'<div style="display:inline-block;max-width:100%;overflow:auto;margin-top:8px">{table}</div>'
+        if len(shown) < len(problem.table):
+            text.append(f"These are the first {len(shown)} of {len(problem.table)} rows; .table has them all.")
+            html += lines(text[-1:], MUTED)
+    if isinstance(problem, Choice):
+        for name in problem.names:
+            letter = f"({problem.letters[name]})" if problem.letters else "•"
+            description = problem.description(name)
+            text.append(f"{letter} {name}{': ' * bool(description)}{description}")
+            described = str(render(description)).strip().removeprefix("<p>").removesuffix("</p>")
+            html += (
+                f'<div style="margin:4px 0 0 1em"><span style="{MUTED}">{letter}</span> '
+                f"<strong>{escape(name)}</strong>{': ' * bool(description)}{described}</div>"
+            )
+    return Card("\n".join(text), html)
+
+
+def question_card(title: str, problem: Problem) -> Card:
+    body, points = question_body(problem), points_text(problem.points)
+    footer = [problem.instruction] if problem.instruction else []
+    text = "\n".join([f"{title} ({points})", body.text, *footer])
+    return Card(text, panel(BLUE, title, body.html + lines(footer, MUTED), points))
+
+
+def notice_card(colour: str, heading: str, notes: Sequence[str] = (), aside: str = "") -> Card:
+    text = "\n".join([f"{heading} ({aside})" if aside else heading, *notes])
+    return Card(text, panel(colour, heading, lines(notes), aside))
+
+
+def judgement(credit: float) -> tuple[str, str]:
+    """The colour and the words for a credit. The sign keeps colour from being the only cue."""
+    if credit == 1:
+        return GREEN, "✓ Right"
+    return (AMBER, "◐ Partly right") if credit > 0 else (RED, "✗ Not right")
+
+
+def marks_text(credit: float, points: float) -> str:
+    return f"{round(credit * points, 2):g} of {points:g}"
+
+
+def verdict_card(verdict: Verdict, points: float, notes: Sequence[str], render: Markdown = markdown) -> Card:
+    colour, heading = judgement(verdict.credit)
+    marks = marks_text(verdict.credit, points)
+    text = "\n".join(filter(None, [f"{heading} ({marks})", verdict.message, *verdict.details, *notes]))
+    body = prose(verdict.message, render) + lines(verdict.details) + lines(notes, MUTED)
+    return Card(text, panel(colour, heading, body, marks))
+
+
+def bar(share: float, colour: str = GREEN) -> str:
+    return (
+        f'<div style="height:8px;border-radius:4px;background:{GREY}40;margin:6px 0;min-width:8em">'
+        f'<div style="height:8px;border-radius:4px;background:{colour};width:{share:.0%}"></div></div>'
+    )
+
+
+def progress_card(heading: str, total: str, share: float, rows: Sequence[tuple[str, str, str, str]]) -> Card:
+    """Each row is an exercise's colour, title, state and marks."""
+    width = max(len(title) for _, title, _, _ in rows)
+    text = [f"{heading}: {total}"]
+    html = bar(share)
+    for colour, title, state, marks in rows:
+        text.append(f"{title:{width}}  {marks:>10}  {state}")
+        html += (
+            f'<div style="display:flex;gap:1em;padding:4px 0;border-top:{RULE}">'
+            f'<span style="flex:2"><span style="color:{colour}">●</span> {escape(title)}</span>'
+            f'<span style="flex:3">{escape(state)}</span>'
+            f'<span style="flex:1;text-align:right">{escape(marks)}</span></div>'
+        )
+    return Card("\n".join(text), panel(BLUE, heading, html, total))

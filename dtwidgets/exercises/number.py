@@ -1,0 +1,89 @@
+"""An exercise whose answer is a number."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from dtwidgets.exercises.dice import Dice, Unfair
+from dtwidgets.exercises.problem import RIGHT, Problem, Unreadable, Verdict, brief, steady_text
+
+# Working by hand rounds the parent's impurity, each child's, each product and the result.
+LAST_PLACES_ALLOWED = 2
+
+
+@dataclass
+class Number(Problem):
+    """Work out a number. `mistakes` maps a line of feedback to the value that the mistake gives."""
+
+    answer: float
+    _: KW_ONLY
+    decimals: int = 3
+    tolerance: float | None = None
+    mistakes: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def instruction(self) -> str:
+        if self.decimals == 0:
+            return "Give a whole number."
+        return f"Give a number to {self.decimals} decimal place{'s' * (self.decimals > 1)}."
+
+    @property
+    def margin(self) -> float:
+        """How far an answer may be from the exact value."""
+        if self.tolerance is not None:
+            return self.tolerance
+        return LAST_PLACES_ALLOWED * 10.0**-self.decimals if self.decimals else 0.5
+
+    def settle(self, dice: Dice) -> None:
+        dice.require(math.isfinite(self.answer), "a finite answer")
+        for feedback, value in self.mistakes.items():
+            # Twice the margin, because the mistaken working is rounded too.
+            if abs(value - self.answer) < 2 * self.margin:
+                raise Unfair(f"the mistake {feedback!r} gives {value:g}, too near the answer {self.answer:g}")
+
+    def read(self, given: Any) -> float | None:
+        if isinstance(given, tuple) and len(given) == 2 and all(type(part) is int for part in given):
+            given = f"{given[0]},{given[1]}"  # what Python makes of `answer = 0,247`
+        if isinstance(given, str) and not given.strip(". "):
+            return None
+        try:
+            value = self._parse(given) if isinstance(given, str) else float(np.asarray(given).item())
+        except (TypeError, ValueError, ArithmeticError):
+            raise Unreadable(f"{brief(repr(given), 60)} is not one number, such as 0.5 or 5/14.") from None
+        if not math.isfinite(value):
+            raise Unreadable(f"Your working gave {value}. Look for log(0) or a division by 0.")
+        return value + 0.0
+
+    def _parse(self, text: str) -> float:
+        text = "".join(text.lower().split()).replace("−", "-").removesuffix("bits").removesuffix("bit")
+        if text.endswith("%"):
+            return self._parse(text[:-1]) / 100
+        in_thousands = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
+        text = text.replace(",", "" if in_thousands and (self.decimals == 0 or "." in text) else ".")
+        top, slash, bottom = text.partition("/")
+        return float(top) / float(bottom) if slash else float(top)
+
+    def mark(self, answer: float) -> Verdict:
+        if self._near(answer, self.answer):
+            return RIGHT
+        named = [feedback for feedback, value in self.mistakes.items() if self._near(answer, value)]
+        if named:
+            return Verdict(0.0, min(named, key=lambda feedback: abs(self.mistakes[feedback] - answer)))
+        if self.decimals > 1 and answer == round(self.answer, self.decimals - 1):
+            return Verdict(0.0, f"That is rounded too far. Keep {self.decimals} decimal places.")
+        if self._near(-answer, self.answer):
+            return Verdict(0.0, "The size is right, but check the sign.")
+        return Verdict(0.0)
+
+    def _near(self, answer: float, value: float) -> bool:
+        return abs(answer - value) <= self.margin * (1 + 1e-9)
+
+    def echo(self, answer: float) -> list[str]:
+        return [f"Your answer: {round(answer, self.decimals + 3) + 0.0:.12g}"]
+
+    def essence(self) -> str:
+        return steady_text(float(self.answer))

@@ -1,0 +1,1 @@
+"""Handing lessons out, and marking what comes back."""

@@ -1,0 +1,107 @@
+"""Turning a solved notebook into the versions that students get."""
+
+import ast
+import copy
+import re
+from collections.abc import Callable
+from typing import Any
+
+from nbformat import NotebookNode, v4
+
+from dtwidgets.grading.cells import checks_in, lesson_calls, method_calls, statements
+
+BLOCK = re.compile(r"^([ \t]*)# BEGIN SOLUTION[ \t]*\n(.*?)^[ \t]*# END SOLUTION[ \t]*$", re.M | re.S)
+LINE = re.compile(r"^([ \t]*)(return |[^=#\n]+?= )?.*\S[ \t]+# solution[ \t]*$", re.M)
+MARKER = re.compile(r"#\s*((begin|end)\s+solution|solution\s*$)", re.I | re.M)
+SETS_TREE = re.compile(r"\.builder\.tree\s*=(?!=)")
+BUILD_ABOVE = "# Build the tree above, then run this cell."
+
+
+def blank(code: str) -> str:
+    """A code cell with its solutions taken out.
+
+    >>> blank("answer = 5 / 14  # solution")
+    'answer = ...  # your answer'
+    """
+
+    def blank_block(match: re.Match[str]) -> str:
+        indent, body = match.groups()
+        return indent + (BUILD_ABOVE if SETS_TREE.search(body) and not indent else "...  # your code")
+
+    def blank_line(match: re.Match[str]) -> str:
+        indent, lead = match[1], match[2] or ""
+        if SETS_TREE.search(lead):
+            return indent + BUILD_ABOVE
+        return f"{indent}{lead}...  # your {'code' if indent or not lead else 'answer'}"
+
+    blanked = LINE.sub(blank_line, BLOCK.sub(blank_block, code))
+    nested = any("# BEGIN SOLUTION" in body for _, body in BLOCK.findall(code))
+    if nested or MARKER.search(blanked):
+        raise ValueError(f"A solution marker is misspelt or has no partner in this cell:\n{code}")
+    if blanked != code and not statements(blanked + "\npass"):
+        raise ValueError(f"'# solution' must end a one-line statement; use BEGIN and END SOLUTION in:\n{code}")
+    return blanked
+
+
+def student_version(solved: NotebookNode, homework: bool = False, term: str = "") -> NotebookNode:
+    """The notebook without its solutions, its outputs, or the cells tagged `solution`."""
+    notebook = copy.deepcopy(solved)
+    notebook.cells = [cell for cell in notebook.cells if "solution" not in cell.metadata.get("tags", ())]
+    options: dict[str, Any] = {"term": term} if term else {}
+    if homework:
+        options["homework"] = True
+        notebook.cells = [cell for cell in notebook.cells if not _only_hints(cell)]
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.update(source=_with_options(blank(cell.source), options), outputs=[], execution_count=None)
+        elif re.search("(BEGIN|END) SOLUTION", cell.source):
+            raise ValueError(f"Markers work only in code. Tag this cell `solution` instead:\n{cell.source}")
+    return notebook
+
+
+def _only_hints(cell: NotebookNode) -> bool:
+    found = statements(cell.source) if cell.cell_type == "code" else ()
+    return bool(found) and all(isinstance(line, ast.Expr) and method_calls(line, "hint") for line in found)
+
+
+def _with_options(code: str, options: dict[str, Any]) -> str:
+    """The cell with further arguments in its `Lesson(...)`."""
+    for call in lesson_calls([code]) if options else ():
+        written = ast.get_source_segment(code, call) or ""
+        kept = [*call.args, *(keyword for keyword in call.keywords if keyword.arg not in options)]
+        arguments = [ast.get_source_segment(code, node) or "" for node in kept]
+        arguments += [f"{name}={value!r}" for name, value in options.items()]
+        code = code.replace(written, f"{ast.unparse(call.func)}({', '.join(arguments)})")
+    return code
+
+
+def nbgrader_version(student: NotebookNode, points_of: Callable[[str], float]) -> NotebookNode:
+    """The student's notebook with a test cell after each check, as a source for nbgrader."""
+    notebook = copy.deepcopy(student)
+    last_check = {
+        name: cell.id for cell in notebook.cells if cell.cell_type == "code" for name in checks_in(cell.source)
+    }
+    holder = next(_holder(cell.source) for cell in notebook.cells if lesson_calls([cell.source]))
+    cells = []
+    for cell in notebook.cells:
+        cells.append(cell)
+        names = [name for name, cell_id in last_check.items() if cell_id == cell.id]
+        if names:
+            cell.metadata["nbgrader"] = _nbgrader_cell(f"{names[0]}_answer", solution=True)
+        for name in names:
+            code = f'### BEGIN HIDDEN TESTS\n{holder}["{name}"].marks()\n### END HIDDEN TESTS'
+            test = v4.new_code_cell(f"# This cell is where {name} is marked.\n{code}", id=f"mark-{len(cells)}")
+            test.metadata["nbgrader"] = _nbgrader_cell(name, grade=True, locked=True, points=points_of(name))
+            cells.append(test)
+    notebook.cells = cells
+    return notebook
+
+
+def _holder(code: str) -> str:
+    """The variable that the first cell keeps its Lesson in."""
+    assignments = (line for line in statements(code) if isinstance(line, ast.Assign))
+    return next((ast.unparse(line.targets[0]) for line in assignments if "Lesson(" in ast.unparse(line)), "lesson")
+
+
+def _nbgrader_cell(grade_id: str, **fields: Any) -> dict[str, Any]:
+    return {"schema_version": 3, "grade_id": grade_id, "grade": False, "solution": False, "locked": False} | fields

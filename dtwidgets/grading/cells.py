@@ -1,0 +1,90 @@
+"""Reading a notebook's code without running it."""
+
+import ast
+import warnings
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+# Cell magics whose body is ordinary Python, run in the notebook's own namespace.
+PYTHON_MAGICS = ("%%time", "%%capture", "%%prun")
+
+
+def code_cells(notebook: Mapping[str, Any]) -> list[str]:
+    return ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
+
+
+def _parse(code: str) -> list[ast.stmt] | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(code).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+@lru_cache(maxsize=4096)
+def statements(code: str) -> tuple[ast.stmt, ...]:
+    """A cell's statements, with magics as the calls that IPython makes of them. None if it can't run."""
+    first, _, rest = code.lstrip().partition("\n")
+    if first.startswith(PYTHON_MAGICS):
+        return statements(rest)
+    parsed = _parse(code)
+    if parsed is None:
+        lines = (line.removeprefix("%time ") for line in code.splitlines())
+        try:
+            parsed = _parse(TransformerManager().transform_cell("\n".join(lines)))
+        except (SyntaxError, RuntimeError):
+            parsed = None
+    return tuple(parsed or ())
+
+
+def lesson_calls(cells: Iterable[str]) -> list[ast.Call]:
+    """Each `Lesson(...)` in the cells."""
+    nodes = (node for code in cells if "Lesson" in code for top in statements(code) for node in ast.walk(top))
+    return [node for node in nodes if isinstance(node, ast.Call) and _last_name(node.func) == "Lesson"]
+
+
+def lesson_options(call: ast.Call) -> dict[str, Any]:
+    """Those arguments of a `Lesson(...)` that are written out in full."""
+    given = dict(zip(("name", "student", "term", "homework"), call.args, strict=False))
+    given |= {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+    options: dict[str, Any] = {name: node.value for name, node in given.items() if isinstance(node, ast.Constant)}
+    if "name" in given and "name" not in options:
+        options["name"] = _last_name(given["name"])  # a module, not a string
+    return options
+
+
+def _last_name(node: ast.expr) -> str:
+    return getattr(node, "attr", None) or getattr(node, "id", "")
+
+
+def exercise_named(node: ast.AST) -> str | None:
+    """The name in `lesson["name"]`."""
+    if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant):
+        return node.slice.value if isinstance(node.slice.value, str) else None
+    return None
+
+
+def method_calls(statement: ast.stmt, method: str) -> list[ast.Call]:
+    calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
+    return [call for call in calls if isinstance(call.func, ast.Attribute) and call.func.attr == method]
+
+
+def checks_in(code: str) -> dict[str, ast.expr | None]:
+    """For each exercise that the cell checks, the expression that it gives as the answer."""
+    found: dict[str, ast.expr | None] = {}
+    assigned: dict[str, ast.expr] = {}
+    for statement in statements(code) if "check" in code else ():
+        for call in method_calls(statement, "check"):
+            if name := exercise_named(getattr(call.func, "value", call)):
+                given = next(iter([*call.args, *(keyword.value for keyword in call.keywords)]), None)
+                found[name] = assigned.get(given.id, given) if isinstance(given, ast.Name) else given
+        if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Name):
+            assigned[statement.targets[0].id] = statement.value
+        elif not isinstance(statement, ast.Expr):
+            for node in ast.walk(statement):
+                if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                    assigned.pop(node.id, None)
+    return found

@@ -1,0 +1,151 @@
+"""Writing student notebooks, with stored outputs that are the same on every run."""
+
+import os
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+
+from dtwidgets.exercises.record import MIME, records_in
+from dtwidgets.exercises.syllabus import is_built_in
+from dtwidgets.grading.blanking import nbgrader_version, student_version
+from dtwidgets.grading.cells import code_cells, lesson_calls, lesson_options
+from dtwidgets.grading.modules import Catalogue
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+CELL_SECONDS = 600
+
+
+def solved_notebooks(sources: Iterable[Path]) -> list[Path]:
+    found = []
+    for source in sources:
+        here = sorted(source.glob("*.ipynb")) if source.is_dir() else [source]
+        if not here or not source.exists():
+            raise FileNotFoundError(f"There is no solved notebook at {source}.")
+        found += here
+    if len({path.name for path in found}) < len(found):
+        raise ValueError("Two of the solved notebooks have the same name.")
+    return found
+
+
+@dataclass(frozen=True)
+class Release:
+    """One way of handing lessons out. With no `out`, notebooks go beside their `solutions` folder."""
+
+    out: Path | None = None
+    homework: bool = False
+    nbgrader: bool = False
+    term: str = ""
+    extra_files: Sequence[Path] = ()
+
+    def target(self, solved: Path) -> Path:
+        special = self.homework or self.nbgrader or self.term
+        if self.out is None and (special or solved.resolve().parent.name != "solutions"):
+            raise ValueError("Say which folder to write to, with --out.")
+        target = (self.out or solved.resolve().parent.parent) / solved.name
+        if target.resolve() == solved.resolve():
+            raise ValueError(f"Releasing to {target.parent} would overwrite the solved notebook.")
+        return target
+
+    def notebook(self, solved: Path) -> NotebookNode:
+        notebook = student_version(read(solved), self.homework, self.term)
+        name = _lesson_name(notebook)
+        if (self.homework or self.term or self.nbgrader) and not name:
+            raise ValueError(f"{solved} has no Lesson(...) cell.")
+        if self.nbgrader:
+            syllabus = Catalogue(_own_module(solved, name)).find(name)
+            if syllabus is None:
+                raise ValueError(f"There is no {name}.py beside {solved}.")
+            return nbgrader_version(notebook, lambda exercise: syllabus.pose(exercise).points)
+        return notebook
+
+    def is_current(self, solved: Path) -> bool:
+        """Whether the student notebook has the cells that it would be given now, and has been run."""
+        target = self.target(solved)
+        if not target.exists():
+            return False
+        released = read(target)
+        was_run = all(cell.get("execution_count", 1) or not cell.source.strip() for cell in released.cells)
+        return (was_run or self.nbgrader) and _contents(released) == _contents(self.notebook(solved))
+
+    def write(self, solved: Path) -> Path:
+        target, notebook = self.target(solved), self.notebook(solved)
+        if target.exists() and _holds_work(read(target)):
+            raise FileExistsError(f"{target} holds someone's answers or solutions. Move it, or use another --out.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        for path in [*_own_module(solved, _lesson_name(notebook)), *self.extra_files]:
+            if path.resolve().parent != target.resolve().parent:
+                shutil.copyfile(path, target.parent / path.name)
+        if not self.nbgrader:  # which clears outputs itself
+            run(notebook, target)
+        nbformat.write(notebook, target)
+        return target
+
+
+def refresh(solved: Path) -> None:
+    """Run a solved notebook and store its outputs."""
+    notebook = read(solved)
+    run(notebook, solved)
+    nbformat.write(notebook, solved)
+
+
+def read(path: Path) -> NotebookNode:
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise ValueError(f"{path} is not a notebook.") from None
+    # Saved work is found by a cell's id, which older notebooks lack.
+    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
+    for number, cell in enumerate(notebook.cells):
+        cell.setdefault("id", f"cell-{number}")
+    return notebook
+
+
+def run(notebook: NotebookNode, path: Path) -> None:
+    """Run the notebook as if it were at `path`, and drop all that differs between runs."""
+    client = NotebookClient(
+        notebook,
+        kernel_name="python3",
+        timeout=CELL_SECONDS,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        extra_arguments=["--log-level=ERROR"],
+        resources={"metadata": {"path": str(path.parent)}},
+    )
+    try:
+        client.execute(env=os.environ | {"DTWIDGETS_AUTOSAVE": "off", "PYTHONDONTWRITEBYTECODE": "1"})
+    except CellExecutionError as error:
+        raise ValueError(f"{path} does not run from top to bottom.\n{error}") from None
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
+    for cell in notebook.cells:
+        cell.metadata.pop("execution", None)
+        for output in cell.get("outputs", ()):
+            # Without a live widget behind it, the view would hide the picture stored beside it.
+            for mime in (MIME, WIDGET_VIEW):
+                output.get("data", {}).pop(mime, None)
+
+
+def _contents(notebook: NotebookNode) -> list[tuple[object, ...]]:
+    return [(cell.cell_type, cell.id, cell.source, cell.metadata.get("tags")) for cell in notebook.cells]
+
+
+def _holds_work(notebook: NotebookNode) -> bool:
+    answered = any(list(record) for record in records_in(notebook)[0])
+    return answered or code_cells(student_version(notebook)) != code_cells(notebook)
+
+
+def _lesson_name(notebook: NotebookNode) -> str:
+    return next((str(lesson_options(call).get("name", "")) for call in lesson_calls(code_cells(notebook))), "")
+
+
+def _own_module(solved: Path, name: str) -> list[Path]:
+    path = solved.parent / f"{name}.py"
+    return [path] if path.is_file() and not is_built_in(name) else []
