@@ -96,7 +96,9 @@ class Sorter:
         self.payload_bits = int(payload.max()).bit_length()
         self.rank_bits = int(np.diff(table.offsets).max()).bit_length()
         node_shift = self.rank_bits + self.payload_bits
-        self.key_type = np.int32 if node_shift + (len(frontier) - 1).bit_length() < 32 else np.int64
+        self.key_type: type[np.signedinteger] = (
+            np.int32 if node_shift + (len(frontier) - 1).bit_length() < 32 else np.int64
+        )
         self.partial_keys = (np.arange(len(frontier), dtype=self.key_type) << node_shift).repeat(frontier.sizes)
         self.partial_keys |= payload
 

@@ -86,9 +86,13 @@ class Node:
     # Its question
 
     @property
+    def position(self) -> int:
+        """The place in the schema of the attribute that this node asks about; NONE at a leaf."""
+        return int(self.tree.nodes.questions.attribute[self.id])
+
+    @property
     def column(self) -> Attribute:
-        """The attribute that this node, not a leaf, asks about."""
-        return self.tree.schema.attributes[self.tree.nodes.questions.attribute[self.id]]
+        return self.tree.schema.attributes[self.position]
 
     @property
     def attribute(self) -> Hashable | None:

@@ -85,6 +85,14 @@ class Nodes:
     def n_children(self) -> np.ndarray:
         return np.bincount(self.parent[self.parent != NONE], minlength=len(self))
 
+    @cached_property
+    def leaves_below(self) -> np.ndarray:
+        leaves = self.is_leaf.astype(int)
+        for depth in range(self.depth.max(), 0, -1):
+            level = np.flatnonzero(self.depth == depth)
+            np.add.at(leaves, self.parent[level], leaves[level])
+        return leaves
+
     def below(self, tops: np.ndarray | list[int]) -> np.ndarray:
         """A mask of every descendant of these nodes."""
         mask = np.zeros(len(self), dtype=bool)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ import pandas as pd
 from dtwidgets.engine.names import plain, unknown
 
 Kind = Literal["nominal", "number", "date", "duration"]
-Rows = pd.DataFrame | pd.Series | Mapping[Any, Any] | Iterable[Mapping[Any, Any]]
+Rows: TypeAlias = pd.DataFrame | pd.Series | Mapping[Any, Any] | Iterable[Mapping[Any, Any]]
 
 # A value's rank is its place among its column's values, from 1. Rank 0 stands for a gap.
 MISSING = 0

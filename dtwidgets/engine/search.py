@@ -76,7 +76,7 @@ class Search:
         shape = len(attributes), len(frontier)
         impurity = self.criterion.impurity(frontier.stats)
         parent_cost = self._parent_cost(frontier, impurity)
-        commonest = frontier.stats.argmax(axis=1)
+        commonest, all_impure = frontier.stats.argmax(axis=1), bool(impurity.all())
         score, missing_side = np.empty(shape), np.empty(shape, np.int8)
         low, high = np.empty(shape, np.int32), np.empty(shape, np.int32)
         left_values = [np.empty(0, np.int64)]
@@ -89,7 +89,7 @@ class Search:
                     np.arange(line, line + len(block))[:, None] * shape[1] + np.arange(nodes.start, nodes.stop)
                 ).ravel()
                 is_nominal = np.broadcast_to(self.table.is_nominal[block], (len(block), len(batch))).ravel()
-                all_runs = sorter.runs(block, join_values=impurity.all() and not is_nominal.any())
+                all_runs = sorter.runs(block, join_values=all_impure and not is_nominal.any())
                 for nominal, mask in ((False, ~is_nominal), (True, is_nominal)):
                     if not mask.any():
                         continue

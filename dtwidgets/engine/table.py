@@ -48,6 +48,10 @@ class Table:
     def values_at(self, attributes: np.ndarray | int, rows: np.ndarray) -> np.ndarray:
         return self.numbers.take(self.offsets.take(attributes) + self.ranks_at(attributes, rows))
 
+    def known_numbers(self, attribute: int) -> np.ndarray:
+        """A numeric attribute's distinct values, in order."""
+        return self.numbers[self.offsets[attribute] + 1 : self.offsets[attribute + 1]]
+
     def take(self, rows: np.ndarray) -> "Table":
         """Those rows, repeats included, in the same encoding."""
         return replace(self, frame=self.frame.iloc[rows], ranks=self.ranks.take(rows, axis=1), y=self.y[rows])

@@ -1,0 +1,1 @@
+"""A model as pictures, rules, code and worked arithmetic. Nothing here is interactive."""

@@ -1,0 +1,192 @@
+"""The one picture of a tree."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import graphviz
+
+from dtwidgets.engine.model import TreeModel
+from dtwidgets.engine.names import unknown
+from dtwidgets.engine.node import Node
+from dtwidgets.engine.schema import Rows
+from dtwidgets.views import node_labels, palette, wording
+from dtwidgets.views.layout import render
+from dtwidgets.views.markup import escape
+from dtwidgets.views.outline import Outline, outline
+from dtwidgets.views.rules import stop_of
+from dtwidgets.views.sketches import Sketch, sketch
+
+WIDEST_EDGE = 14
+FORMATS = (".svg", ".png", ".pdf")
+
+_CLUTTER = re.compile(
+    r'<!--.*?-->|<title>.*?</title>| xml:space="preserve"| font-family="[^"]*"| text-anchor="start"', re.S
+)
+_GROUP = re.compile(r'<g id="([a-z]+)(\d+)" class="([^"]*)"')
+_PLACE = rf'<polygon fill="{node_labels.PLACEHOLDER[:7]}"[^>]* points="([-\d.]+),([-\d.]+) [^>]*>'
+_NODE_OR_PLACE = re.compile(rf'<g id="node(\d+)"|{_PLACE}')
+
+
+def draw(tree: TreeModel, row: Rows | None = None, max_nodes: int | None = 100) -> "Drawing":
+    """A tree's picture, with the path of `row` lit. Past `max_nodes`, the parts with fewest rows are folded."""
+    if not isinstance(tree, TreeModel):
+        raise TypeError(f"draw takes a tree, not {type(tree).__name__}. A builder's is builder.tree.")
+    lit = None if row is None else stop_of(tree, row)
+    return Drawing(tree, outline(tree, max_nodes, reveal=lit), lit)
+
+
+class Drawing:
+    """Shows itself in a notebook; has `.dot`, `.svg` and `.save(path)`."""
+
+    def __init__(
+        self,
+        tree: TreeModel,
+        shown: Outline,
+        lit: Node | None = None,
+        *,
+        formulas: bool = True,
+        notes: Mapping[int, str] | None = None,
+        caption: str = "",
+    ) -> None:
+        """`notes` are by node id. A leaf with a note has a reason to stay mixed, so it isn't dashed."""
+        self.tree, self.shown, self.formulas, self.notes, self.caption = tree, shown, formulas, notes or {}, caption
+        self._lit = {node.id for node in lit.lineage} if lit else set()
+
+    @property
+    def dot(self) -> str:
+        """The DOT source, with the sketches inside the nodes included."""
+        places, graph = self._sketch_places, self._graph.copy()
+        if places:
+            # DOT limits the length of one quoted string, but joins several with +.
+            strings = (f'"{self._sketches[node].xdot(*place)}"' for node, place in places.items())
+            graph.body.append(f"\t_background={' + '.join(strings)}\n")
+        return graph.source
+
+    @cached_property
+    def svg(self) -> str:
+        def described(kind: str, node: Node) -> str:
+            return f"><title>{escape(wording.summary(node, self.formulas))}</title" if kind == "node" else ""
+
+        return self.annotated_svg(described)
+
+    def annotated_svg(self, attributes: Callable[[str, Node], str]) -> str:
+        """The SVG with attributes added to the group of each "node", each "edge" and each stub of "more" branches."""
+
+        def opened(match: re.Match[str]) -> str:
+            return f'<g class="{match[3]}"{attributes(match[1], self.tree.node_by_id(int(match[2])))}'
+
+        painted = (self._sketches[node].svg(*place) for node, place in self._sketch_places.items())
+        svg = _GROUP.sub(opened, re.sub(_PLACE, lambda _: next(painted), self._laid_out))
+        return svg.replace("<svg ", '<svg font-family="Arial, Liberation Sans, sans-serif" ', 1)
+
+    def save(self, path: str | Path) -> None:
+        path = Path(path)
+        suffix = path.suffix.lower()
+        if suffix not in FORMATS:
+            raise unknown("picture format", suffix, FORMATS)
+        if suffix == ".svg":
+            path.write_text(self.svg, encoding="utf-8")
+            return
+        points = max(map(float, re.findall(r'(?:width|height)="([\d.]+)pt"', self._laid_out)[:2]))
+        sharp = f"dpi={min(192, 72 * 30_000 // points)}" if suffix == ".png" else ""  # Cairo stops at 32,767 pixels
+        path.write_bytes(render(self.dot.replace("{", "{" + sharp, 1), suffix[1:]))
+
+    def __repr__(self) -> str:
+        lines = []
+        for node in self._nodes():
+            edge = f"{wording.answer(node, most=6)} → " if node.parent else ""
+            remarks = [self._note(node), "on the row's path" * (node.id in self._lit), self._hidden_branches(node)]
+            said = "".join(f" [{remark}]" for remark in remarks if remark)
+            lines.append(f"{'    ' * node.depth}{edge}{wording.summary(node, self.formulas)}{said}")
+        return "\n".join(lines)
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return {"text/plain": repr(self), "image/svg+xml": self.svg}
+
+    def _nodes(self) -> list[Node]:
+        nodes, waiting = [], [0]
+        while waiting:
+            nodes.append(self.tree.node_by_id(waiting.pop()))
+            waiting += reversed(self.shown[nodes[-1].id])
+        return nodes
+
+    def _note(self, node: Node) -> str:
+        if node.is_leaf or self.shown[node.id]:
+            return self.notes.get(node.id, "")
+        return f"+ {wording.counted(self.tree.nodes.leaves_below[node.id], 'leaf', 'leaves')} folded"
+
+    def _hidden_branches(self, node: Node) -> str:
+        hidden = len(node.child_ids) - len(self.shown[node.id])
+        return wording.counted(hidden, "more branch", "more branches") if hidden and self.shown[node.id] else ""
+
+    @cached_property
+    def _sketches(self) -> dict[int, Sketch]:
+        return {node.id: found for node in self._nodes() if (found := sketch(node))}
+
+    @cached_property
+    def _laid_out(self) -> str:
+        svg = render(self._graph.source, "svg").decode()
+        return _CLUTTER.sub("", svg[svg.index("<svg") :]).replace(' id="picture"', "").replace("\n", "")
+
+    @cached_property
+    def _sketch_places(self) -> dict[int, tuple[float, float]]:
+        """The lower left corner of each sketch, in Graphviz's coordinates and the SVG's order."""
+        places, node = {}, 0
+        for match in _NODE_OR_PLACE.finditer(self._laid_out):
+            if match[1]:
+                node = int(match[1])
+            else:
+                places[node] = float(match[2]), -float(match[3])
+        return places
+
+    @cached_property
+    def _graph(self) -> graphviz.Digraph:
+        nodes = self._nodes()
+        answers = {node.id: node_labels.wrapped(wording.answer(node, most=6), 22) for node in nodes}
+        gap = 0.4 + 0.2 * max(map(len, answers.values()))
+        graph = graphviz.Digraph(
+            graph_attr={"id": "picture", "bgcolor": palette.PAPER, "ordering": "out", "outputorder": "edgesfirst"},
+            node_attr={"shape": "box", "margin": "0.09,0.05", "height": "0.3", "fontname": "Arial"},
+            edge_attr={"arrowhead": "none", "headport": "n", "labelangle": "0", "fontname": "Arial"},
+        )
+        graph.attr(ranksep=f"{gap:.2f}", nodesep="0.14", pad="0.1", fontname="Arial")
+        if self.caption:
+            graph.attr(label=f"<{node_labels.font(node_labels.escape(self.caption), 11, palette.MUTED)}>")
+        for node in nodes:
+            self._add_node(graph, node, least_width=max(map(len, answers[node.id])) * 0.09)
+            if node.parent:
+                self._add_edge(graph, node.parent, node, answers[node.id])
+        for node in nodes:
+            if more := self._hidden_branches(node):
+                text = f"<{node_labels.font(f'<i>+ {more}</i>', 11, palette.ACCENT)}>"
+                graph.node(f"more{node.id}", text, id=f"more{node.id}", style="rounded,dotted", color=palette.MUTED)
+                graph.edge(str(node.id), f"more{node.id}", id=f"stub{node.id}", style="dotted", color=palette.MUTED)
+        return graph
+
+    def _add_node(self, graph: graphviz.Digraph, node: Node, least_width: float) -> None:
+        is_open = node.is_leaf and not node.is_pure and node.id not in self.notes
+        tint = palette.LINE if self.tree.is_regression else palette.colour(self.tree.answers[node.id])
+        look = {
+            "style": "rounded" + ",filled" * node.is_leaf + ",dashed" * is_open,
+            "fillcolor": tint + ("12" if is_open else "30"),
+            "color": palette.ACCENT if node.id in self._lit else palette.MUTED if is_open or not node.is_leaf else tint,
+            "penwidth": "3" if node.id in self._lit else "1.2",
+            "class": "open" if is_open else "leaf" if node.is_leaf else "split",
+        }
+        text = node_labels.node_label(node, self._sketches.get(node.id), self.formulas, self._note(node))
+        graph.node(str(node.id), text, id=f"node{node.id}", width=f"{max(least_width, 0.8):.2f}", **look)
+
+    def _add_edge(self, graph: graphviz.Digraph, parent: Node, node: Node, lines: list[str]) -> None:
+        is_lit = node.id in self._lit
+        graph.edge(
+            str(parent.id),
+            str(node.id),
+            id=f"edge{node.id}",
+            headlabel=node_labels.edge_label(lines, palette.ACCENT if is_lit else palette.INK),
+            labeldistance=f"{0.6 + 0.7 * len(lines):.1f}",
+            penwidth=f"{max(0.8, WIDEST_EDGE * node.n_rows / max(self.tree.node_rows.max(), 1)):.2f}",
+            color=palette.ACCENT if is_lit else palette.LINE,
+        )

@@ -1,0 +1,37 @@
+"""Run Graphviz: in this process where pygraphviz loads, else through a system `dot`."""
+
+import os
+from functools import cache
+from types import ModuleType
+
+import graphviz
+
+
+@cache
+def _pygraphviz() -> ModuleType | None:
+    try:
+        import pygraphviz
+    except ImportError:
+        return None
+    # The first text that Graphviz measures makes Fontconfig complain on descriptor 2, which a notebook shows in red.
+    stderr = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+            os.dup2(nowhere.fileno(), 2)
+            pygraphviz.AGraph(string="graph {a [fontname=Arial]}").draw(format="svg", prog="dot")
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
+    return pygraphviz
+
+
+def render(dot: str, format: str) -> bytes:
+    if library := _pygraphviz():
+        return library.AGraph(string=dot).draw(format=format, prog="dot")
+    try:
+        return graphviz.pipe("dot", format, dot.encode())
+    except graphviz.ExecutableNotFound as error:
+        raise RuntimeError(
+            "Drawing needs Graphviz, but pygraphviz doesn't load here and there is no `dot` on the PATH. "
+            "Install your system's graphviz package."
+        ) from error

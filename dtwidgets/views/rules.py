@@ -1,0 +1,75 @@
+"""A tree as if-then rules, and one row's way through it."""
+
+from collections.abc import Iterator
+
+from dtwidgets.engine.model import TreeModel
+from dtwidgets.engine.node import Node
+from dtwidgets.engine.schema import Rows, as_frame
+from dtwidgets.views import wording
+from dtwidgets.views.wording import counted, label
+
+
+class Text(str):
+    """A string that a notebook shows as lines, without quotes and escapes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def rules(tree: TreeModel) -> Text:
+    """One if-then rule for each leaf.
+
+    >>> import dtwidgets as dt
+    >>> rules(dt.Tree(dt.load("play_tennis"), "play").split("wind"))
+    IF wind = Strong THEN play = No  (3 of 6 rows)
+    IF wind = Weak THEN play = Yes  (6 of 8 rows)
+    """
+    return Text(
+        "\n".join(
+            f"{'IF ' + ' AND '.join(conditions) + ' THEN' if conditions else 'ALWAYS'} "
+            f"{label(tree.target)} = {wording.prediction(leaf)}  ({support(leaf)})"
+            for conditions, leaf in each_rule(tree)
+        )
+    )
+
+
+def each_rule(tree: TreeModel) -> Iterator[tuple[list[str], Node]]:
+    conditions: list[str] = []
+    for node in tree.walk():
+        if node.parent:
+            text = wording.condition(node)
+            has_options = (
+                len(node.values) > 1 or node.parent.missing_side == node.branch and text.endswith(" or missing")
+            )
+            conditions[node.depth - 1 :] = [f"({text})" if has_options else text]
+        if node.is_leaf:
+            yield conditions.copy(), node
+
+
+def support(node: Node) -> str:
+    rows = counted(node.n_rows, "row")
+    return f"mean of {rows}" if node.tree.is_regression else f"{node.counts[node.prediction]:,} of {rows}"
+
+
+def stop_of(tree: TreeModel, row: Rows) -> Node:
+    """The node that answers one row."""
+    frame = as_frame(row)
+    if len(frame) != 1:
+        raise ValueError(f"Give one row, as a dict or as table.iloc[0], not {len(frame):,} rows.")
+    return tree.node_by_id(tree.stops(frame)[0])
+
+
+def explain(tree: TreeModel, row: Rows) -> Text:
+    """Each decision on one row's way to its answer, a line each."""
+    stop, frame = stop_of(tree, row), as_frame(row)
+
+    def fact(node: Node) -> str:
+        return f"{label(node.attribute)} is {label(frame[node.attribute].iloc[0])}"
+
+    way = stop.lineage
+    steps = zip(way, way[1:], strict=False)
+    lines = [f"{fact(node)}, so take the branch “{wording.answer(child, most=6)}”." for node, child in steps]
+    if not stop.is_leaf:
+        lines.append(f"{fact(stop)}. No training row here was like that, so there is no branch and this node answers.")
+    lines.append(f"Answer: {label(tree.target)} = {wording.prediction(stop)} ({support(stop)}).")
+    return Text("\n".join(lines))

@@ -1,0 +1,143 @@
+"""Numbers, values and nodes in words. Everything here is plain text."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dtwidgets.engine.node import Node
+from dtwidgets.engine.schema import Attribute
+from dtwidgets.engine.tree import Tree
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def number(value: float) -> str:
+    """A measurement, to about three decimals."""
+    size = abs(value)
+    if size == 0 or not math.isfinite(size):
+        return {0: "0", math.inf: "∞"}.get(size, "–")
+    if size < 0.001 or size >= 1e15:
+        return f"{value:.2e}"
+    return f"{value:,.{4 if size < 0.01 else 3 if size < 10 else 2 if size < 1000 else 1}f}"
+
+
+def amount(value: float) -> str:
+    """`number` without trailing zeros."""
+    return re.sub(r"\.0+$|(\.\d*?)0+$", r"\1", text) if "e" not in (text := number(value)) else text
+
+
+def percent(share: float) -> str:
+    if not math.isfinite(share):
+        return number(share)
+    # Rounding mustn't pass a tree off as perfect.
+    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}".replace(".0%", "%")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def label(value: Any) -> str:
+    """A cell or a column's name, as typed."""
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return "missing"
+    if isinstance(value, float | np.floating):
+        return repr(float(value) + 0.0).removesuffix(".0")
+    if isinstance(value, pd.Timestamp):
+        return str(value).removesuffix(" 00:00:00")
+    text = _UNPRINTABLE.sub(" ", str(value))
+    return f'"{text}"' if text.strip() in ("", "missing") else text
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def listed(values: Sequence[Any], most: int | None = None) -> str:
+    names = [label(value) for value in values[:most]]
+    if len(names) < len(values):
+        return f"{', '.join(names)} or {len(values) - len(names):,} more"
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} or {names[-1]}"
+
+
+def reading(column: Attribute, value: float) -> str:
+    """A point on a numeric attribute's scale."""
+    return amount(value) if column.kind == "number" else label(column.in_own_units(value))
+
+
+def threshold_text(tree: Any, position: int, threshold: float) -> str:
+    """A threshold in few digits, but enough that it still parts the tree's table in the same place."""
+    column = tree.schema.attributes[position]
+    if column.kind != "number" or not 0 < abs(threshold) < math.inf:
+        return label(column.in_own_units(threshold))
+    values = tree.data.known_numbers(position) if isinstance(tree, Tree) else np.empty(0)
+    fewest = max(1, 4 - math.floor(math.log10(abs(threshold))))
+    for decimals in range(fewest, fewest + 13):
+        short = round(threshold, decimals)
+        if values.searchsorted(short, "right") == values.searchsorted(threshold, "right"):
+            return label(short)
+    return label(threshold)
+
+
+def _threshold_of(node: Node) -> str:
+    return threshold_text(node.tree, node.position, node.threshold or 0.0)
+
+
+def question(node: Node) -> str:
+    """What a split node asks."""
+    name = label(node.attribute)
+    if node.threshold is None:
+        return f"{name}?"
+    return f"{name} known?" if node.threshold == math.inf else f"{name} ≤ {_threshold_of(node)}?"
+
+
+def answer(node: Node, most: int | None = None) -> str:
+    """The label of the edge that leads to a node."""
+    parent = node.parent
+    if parent is None or parent.threshold is None:
+        return listed(node.values, most) if parent else ""
+    if parent.threshold == math.inf:
+        return "known" if node.branch == "left" else "missing"
+    gaps = " or missing" if parent.missing_side == node.branch else ""
+    return f"{'≤' if node.branch == 'left' else '>'} {_threshold_of(parent)}{gaps}"
+
+
+def condition(node: Node, most: int | None = None) -> str:
+    """What holds for the rows that come to a node from its parent, such as "outlook = Sunny"."""
+    text = answer(node, most)
+    if node.parent is None:
+        return text
+    is_comparison = node.parent.threshold not in (None, math.inf)
+    link = " " if is_comparison else " is " if text in ("known", "missing") else " = "
+    return f"{label(node.parent.attribute)}{link}{text}"
+
+
+def describe_place(node: Node) -> str:
+    return " and ".join(condition(step, most=4) for step in node.lineage[1:]) or "the root"
+
+
+def prediction(node: Node) -> str:
+    return amount(node.prediction) if node.tree.is_regression else label(node.prediction)
+
+
+def contents(node: Node, most: int = 10) -> str:
+    """A node's rows in brief: "5 No, 9 Yes", or their mean."""
+    if node.tree.is_regression:
+        return f"mean {amount(node.mean)}"
+    present = [f"{count:,} {label(name)}" for name, count in node.counts.items() if count]
+    return ", ".join(present[:most]) + (", …" if len(present) > most else "")
+
+
+def summary(node: Node, formulas: bool = True) -> str:
+    """All that the picture says of a node, in one line."""
+    scoring = node.tree.scoring
+    facts = [f"{counted(node.n_rows, 'row')}: {contents(node)}"]
+    if formulas:
+        facts.append(f"{scoring.measure} {number(node.impurity)}")
+    if formulas and not node.is_leaf:
+        facts.append(f"{scoring.score_name} {number(node.score)}")
+    return f"{prediction(node) if node.is_leaf else question(node)} ({'; '.join(facts)})"
