@@ -1,13 +1,16 @@
 """The `dtwidgets` command. Each subcommand imports what it needs, so that --help is instant."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
+from dataclasses import fields
 from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
 DEFAULT_FOLDER = Path("my-lessons")
+MOST_LISTED = 20
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -51,6 +54,22 @@ def _parser() -> argparse.ArgumentParser:
     add("--nbgrader", action="store_true", help="write source notebooks for nbgrader")
     add("--include", action="append", default=[], type=Path, metavar="FILE", help="copy this file too")
     release.set_defaults(run=_release)
+
+    grade = commands.add_parser("grade", help="mark a notebook, a folder, or a Canvas or Moodle zip")
+    add = grade.add_argument
+    add("path", type=Path, metavar="PATH")
+    add("--out", type=Path, required=True, metavar="DIR", help="where to write grades.csv and the feedback")
+    add("--overwrite", action="store_true", help="replace earlier results; overrides.csv is kept")
+    add("--gradebook", type=Path, metavar="FILE", help="a Canvas or Moodle export, to fill in a copy of")
+    add("--column", metavar="NAME", help="the gradebook's column to fill")
+    add("--lesson", metavar="NAME", help="the lesson that goes in that column (the commonest)")
+    add("--overrides", type=Path, metavar="FILE", help="marks set by hand (DIR/overrides.csv)")
+    add("--exercises", action="append", default=[], type=Path, metavar="FILE", help="your own module")
+    add("--term", metavar="WORD", help="flag work done under another term word (the commonest)")
+    add("--trust", action="store_true", help="run students' code even where it can't be confined")
+    add("--timeout", type=float, default=5.0, metavar="SECONDS", help="for one statement or call (5)")
+    add("--jobs", type=int, default=os.cpu_count() or 1, metavar="N", help="files to mark at once (one a core)")
+    grade.set_defaults(run=_grade)
     return parser
 
 
@@ -96,4 +115,22 @@ def _release(options: argparse.Namespace) -> int:
         if options.refresh:
             refresh(solved)
         print(f"Wrote {release.write(solved)}", flush=True)
+    return 0
+
+
+def _grade(options: argparse.Namespace) -> int:
+    from dtwidgets.grading.grade import CLASS_PAGE, GRADES, Grading
+
+    grading = Grading(**{field.name: getattr(options, field.name) for field in fields(Grading)})
+    results, notices = grading.run(options.path)
+    flagged = [f"{result.file}: {result.status}" for result in results if result.status != "ok"]
+    if len(flagged) > MOST_LISTED:
+        flagged[MOST_LISTED:] = [f"and {len(flagged) - MOST_LISTED} more"]
+    for line in (*flagged, *notices):
+        # A file's name could hold a terminal's control codes.
+        print("".join(letter if letter.isprintable() else "?" for letter in line))
+    in_full = sum(result.score is not None for result in results)
+    to_see = sum(result.status != "ok" for result in results)
+    print(f"Marked {in_full} of {len(results)} in full; {to_see} to look at.")
+    print(f"See {options.out / GRADES} and {options.out / CLASS_PAGE}.")
     return 0

@@ -10,7 +10,7 @@ from dtwidgets.engine.impurity import TIE
 from dtwidgets.engine.node import Node
 from dtwidgets.engine.tree import Tree
 from dtwidgets.exercises.dice import Dice
-from dtwidgets.exercises.problem import Problem, Unreadable, Verdict
+from dtwidgets.exercises.problem import RIGHT, Problem, Unreadable, Verdict
 from dtwidgets.views.wording import describe_place
 
 Splits = list[dict[str, Any]]
@@ -54,39 +54,40 @@ class Greedy:
         return start.grow(**self.limits)
 
     def mark(self, tree: Tree) -> Verdict:
-        faults = [(node, self._fault(tree, node)) for node in tree.walk()]
-        right = sum(not node.is_leaf and not fault for node, fault in faults)
+        faults = [(node, fault) for node in tree.walk() if (fault := self._fault(tree, node))]
+        if not faults:
+            return RIGHT
+        right = len(tree.splits) - sum(not node.is_leaf for node, _ in faults)
         needed = len(self.solve(tree).splits)
-        remarks = [f"At {describe_place(node)}: {fault}" for node, fault in faults if fault]
-        if not remarks:
-            return Verdict(1.0)
+        remarks = [f"At {describe_place(node)}: {remark}" for node, (remark, _) in faults]
         if len(remarks) > MOST_REMARKS:
             remarks[MOST_REMARKS:] = [f"And {len(remarks) - MOST_REMARKS} more."]
-        return Verdict(right / needed, details=(f"Right splits: {right} of {needed}.", *remarks))
+        _, first_advice = faults[0][1]
+        return Verdict(right / needed, first_advice, (f"Right splits: {right} of {needed}.", *remarks))
 
-    def _fault(self, tree: Tree, node: Node) -> str:
-        at = node.path
-        should_stop = tree.stop_reason(at, **self.limits) is not None
+    def _fault(self, tree: Tree, node: Node) -> tuple[str, str] | None:
+        """What is wrong at a node, and the general advice for that kind of mistake."""
+        should_stop = tree.stop_reason(node.path, **self.limits) is not None
         if node.is_leaf:
-            return "" if should_stop else "this leaf still needs a split."
+            return None if should_stop else ("this leaf still needs a split.", "The tree is not finished.")
         if should_stop:
-            return "the tree should stop here, so prune this split."
-        if node.attribute not in tree.best_attributes(at):
-            return f"another attribute scores higher than {node.attribute}.{_likely_slip(tree, node)}"
-        best = tree.split(node.attribute, at=at).node(at)
+            return "prune this split.", "The tree goes on where it should stop."
+        if node.attribute not in tree.best_attributes(node.path):
+            return f"another attribute scores higher than {node.attribute}.", _likely_slip(tree, node)
+        best = tree.split(node.attribute, at=node.path).node(node.path)
         if abs(node.gain - best.gain) > TIE * node.impurity:
-            return f"{node.attribute} is the best attribute, but it can be cut in a better place."
-        return ""
+            return f"{node.attribute} can be cut in a better place.", "The attribute is right, but not the cut."
+        return None
 
 
 def _likely_slip(tree: Tree, node: Node) -> str:
     here = tree.candidates(at=node.path).index
     best_on_all_rows = next((attribute for attribute in tree.candidates().index if attribute in here), None)
     if node.path and node.attribute == best_on_all_rows:
-        return " Score the attributes on only the rows that reach this node, not on the whole table."
+        return "Score the attributes on only the rows that reach a node, not on the whole table."
     if any(child.is_pure for child in node.children):
-        return " One pure branch is not enough: every branch counts, weighted by its rows."
-    return ""
+        return "One pure branch is not enough: every branch counts, weighted by its rows."
+    return "At each node, compare every attribute and take the one with the highest score."
 
 
 @dataclass

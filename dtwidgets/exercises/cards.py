@@ -14,6 +14,8 @@ BLUE, GREEN, AMBER, RED, GREY = "#2f7fc1", "#1a9a6c", "#d58f00", "#d55e00", "#8a
 MUTED = "color:var(--jp-ui-font-color2,#667)"
 RULE = "1px solid var(--jp-border-color2,#dde)"
 MOST_ROWS = 40
+# Only the author's LaTeX is typeset, so that a value such as "$5 to $9" stays text.
+NO_MATHS, MATHS = "mathjax_ignore tex2jax_ignore", "mathjax_process tex2jax_process"
 
 Markdown = Callable[[str], Any]
 # JupyterLab typesets the LaTeX that this leaves in the page.
@@ -38,15 +40,16 @@ class Card:
 def panel(colour: str, heading: str, body: str = "", aside: str = "") -> str:
     """The frame of every card. The styles are inline so that an output stands alone."""
     return (
-        f'<div class="dt-card" style="border-left:4px solid {colour};background:{colour}14;border-radius:4px;'
+        f'<div class="dt-card {NO_MATHS}" style="border-left:4px solid {colour};background:{colour}14;border-radius:4px;'
         'padding:10px 14px;margin:4px 0;max-width:52em;line-height:1.5">'
         '<div style="display:flex;justify-content:space-between;gap:1em">'
         f'<strong>{escape(heading)}</strong><span style="{MUTED}">{escape(aside)}</span></div>{body}</div>'
     )
 
 
-def prose(text: str, render: Markdown = markdown) -> str:
-    return str(render(text)).replace("<p>", '<p style="margin:6px 0 0">')
+def prose(text: str, render: Markdown = markdown, inline: bool = False) -> str:
+    html = str(render(text)).strip().replace('class="math"', f'class="{MATHS}"')
+    return html.replace("<p>", '<p style="display:inline">' if inline else '<p style="margin:6px 0 0">')
 
 
 def lines(texts: Iterable[str], style: str = "") -> str:
@@ -62,7 +65,7 @@ def question_body(problem: Problem, render: Markdown = markdown) -> Card:
     text, html = [problem.question], prose(problem.question, render)
     if problem.table is not None:
         shown = problem.table.head(MOST_ROWS)
-        text.append(shown.to_string())
+        text.append(shown.to_string(index=False))
         table = table_html(shown)
         html += f'<div style="display:inline-block;max-width:100%;overflow:auto;margin-top:8px">{table}</div>'
         if len(shown) < len(problem.table):
@@ -73,7 +76,7 @@ def question_body(problem: Problem, render: Markdown = markdown) -> Card:
             letter = f"({problem.letters[name]})" if problem.letters else "•"
             description = problem.description(name)
             text.append(f"{letter} {name}{': ' * bool(description)}{description}")
-            described = str(render(description)).strip().removeprefix("<p>").removesuffix("</p>")
+            described = prose(description, render, inline=True)
             html += (
                 f'<div style="margin:4px 0 0 1em"><span style="{MUTED}">{letter}</span> '
                 f"<strong>{escape(name)}</strong>{': ' * bool(description)}{described}</div>"

@@ -10,7 +10,7 @@ import pandas as pd
 from dtwidgets.exercises.dice import Dice, Unfair
 from dtwidgets.exercises.plain import agree, plain, show
 from dtwidgets.exercises.problem import RIGHT, Problem, Unreadable, Verdict, brief
-from dtwidgets.exercises.trial import Arguments, Outcome, attempt
+from dtwidgets.exercises.trial import Arguments, Outcome, Watched, attempt, watch_list
 
 
 @dataclass
@@ -47,8 +47,13 @@ class Function(Problem):
         """The inputs of the student's check, then some that they have not seen."""
         return _smallest_first([*self.checks, *self.draw(dice), *self.draw(dice)])
 
+    @property
+    def watched(self) -> Watched:
+        return watch_list([*self.forbidden, self.reference])
+
     def run(self, function: Callable[..., Any], cases: Iterable[Arguments]) -> list[Outcome]:
-        return [attempt(function, case, [*self.forbidden, self.reference]) for case in cases]
+        watched = self.watched
+        return [attempt(function, case, watched) for case in cases]
 
     def read(self, given: Any) -> list[Outcome] | None:
         if not callable(given):

@@ -6,6 +6,7 @@ from typing import Any
 
 MIME = "application/vnd.dtwidgets.record+json"
 FORMAT = 1
+MOST_ENTRIES = 2_000
 
 Key = tuple[str, str, str]  # student, term, exercise
 
@@ -110,6 +111,8 @@ class Record:
             header = data["lesson"], data["student"], data["term"]
             if data["format"] != FORMAT or not all(isinstance(text, str) for text in header):
                 raise TypeError("the header is not valid")
+            if len(data["entries"]) > MOST_ENTRIES:
+                raise TypeError(f"there are more than {MOST_ENTRIES:,}")
             return cls(*header, [Entry(**fields) for fields in data["entries"]])
         except (TypeError, KeyError, AttributeError) as error:
             raise BadRecord(f"the saved answers are damaged ({error})") from None

@@ -14,6 +14,8 @@ from dtwidgets.exercises.plain import plain
 from dtwidgets.exercises.problem import brief
 
 Arguments = tuple[Any, ...]
+#: Pieces of code, by file and name. Watching for the code itself sees through every alias and wrapper.
+Watched = frozenset[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -25,15 +27,13 @@ class Outcome:
     borrowed: str = ""
 
 
-def attempt(function: Callable[..., Any], arguments: Arguments, forbidden: Iterable[Any] = ()) -> Outcome:
+def attempt(function: Callable[..., Any], arguments: Arguments, watched: Watched = frozenset()) -> Outcome:
     """Call the function on its own copy of the arguments."""
-    # Watching for the code itself sees through every alias and wrapper.
-    watched = {id(code): code.co_qualname for item in forbidden for code in _code_of(item)}
     borrowed: list[str] = []
 
     def watch(frame: FrameType, event: str, _: object) -> None:
-        if event == "call" and id(frame.f_code) in watched:
-            borrowed.append(watched[id(frame.f_code)])
+        if event == "call" and (frame.f_code.co_filename, frame.f_code.co_qualname) in watched:
+            borrowed.append(frame.f_code.co_qualname)
 
     arguments, earlier_profiler = copy.deepcopy(arguments), sys.getprofile()
     result, error = None, ""
@@ -50,6 +50,10 @@ def attempt(function: Callable[..., Any], arguments: Arguments, forbidden: Itera
     return Outcome(result, error, borrowed[0] if borrowed else "")
 
 
+def watch_list(forbidden: Iterable[Any]) -> Watched:
+    return frozenset((code.co_filename, code.co_qualname) for item in forbidden for code in _code_of(item))
+
+
 def _code_of(item: Any) -> Iterator[CodeType]:
     """The code of a function, or of each function that a class or module defines."""
     if isinstance(item, type | ModuleType):
@@ -63,23 +67,26 @@ def _code_of(item: Any) -> Iterator[CodeType]:
 
 
 def source_of(function: Callable[..., Any]) -> str:
-    """The `def` of a function typed in a notebook, after those of the helpers that it calls."""
-    sources: dict[Any, str] = {}
+    """The `def` of a function typed in a notebook, after the imports and helpers that it uses."""
+    sources: dict[str, str] = {}
 
-    def gather(member: Any) -> None:
-        member = inspect.unwrap(member)
-        typed_here = inspect.isfunction(member) and member.__module__ == "__main__"
-        if not typed_here or member in sources or member.__name__ == "<lambda>":
-            return
-        try:
-            sources[member] = textwrap.dedent(inspect.getsource(member))
-        except OSError:  # made by exec, or typed at Python's own prompt
-            return
-        for name in _names_in(member.__code__):
-            if inspect.isfunction(member.__globals__.get(name)):
-                gather(member.__globals__[name])
+    def gather(name: str, member: Any) -> None:
+        home = getattr(member, "__module__", None)
+        if isinstance(member, ModuleType):
+            sources[name] = f"import {member.__name__} as {name}"
+        elif callable(member) and home not in (None, "__main__") and hasattr(member, "__name__"):
+            sources[name] = f"from {home} import {member.__name__} as {name}"
+        elif inspect.isfunction(member := inspect.unwrap(member)) and member.__name__ == name:
+            try:
+                sources[name] = textwrap.dedent(inspect.getsource(member))
+            except OSError:  # made by exec, or typed at Python's own prompt
+                return
+            for used in _names_in(member.__code__):
+                if used in member.__globals__ and used not in sources:
+                    gather(used, member.__globals__[used])
 
-    gather(function)
+    if getattr(function, "__module__", None) == "__main__":
+        gather(getattr(function, "__name__", ""), function)
     return "\n".join(reversed(sources.values()))
 
 

@@ -10,6 +10,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 # Cell magics whose body is ordinary Python, run in the notebook's own namespace.
 PYTHON_MAGICS = ("%%time", "%%capture", "%%prun")
+NOT_LITERAL = object()
 
 
 def code_cells(notebook: Mapping[str, Any]) -> list[str]:
@@ -26,7 +27,7 @@ def _parse(code: str) -> list[ast.stmt] | None:
 
 @lru_cache(maxsize=4096)
 def statements(code: str) -> tuple[ast.stmt, ...]:
-    """A cell's statements, with magics as the calls that IPython makes of them. None if it can't run."""
+    """A cell's statements, with magics as the calls that IPython makes of them. Empty if it can't run."""
     first, _, rest = code.lstrip().partition("\n")
     if first.startswith(PYTHON_MAGICS):
         return statements(rest)
@@ -46,14 +47,30 @@ def lesson_calls(cells: Iterable[str]) -> list[ast.Call]:
     return [node for node in nodes if isinstance(node, ast.Call) and _last_name(node.func) == "Lesson"]
 
 
-def lesson_options(call: ast.Call) -> dict[str, Any]:
-    """Those arguments of a `Lesson(...)` that are written out in full."""
+def lesson_options(call: ast.Call, variables: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """Those arguments of a `Lesson(...)` that are written out in full, or are among the known variables."""
     given = dict(zip(("name", "student", "term", "homework"), call.args, strict=False))
     given |= {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
-    options: dict[str, Any] = {name: node.value for name, node in given.items() if isinstance(node, ast.Constant)}
-    if "name" in given and "name" not in options:
-        options["name"] = _last_name(given["name"])  # a module, not a string
+    options: dict[str, Any] = {}
+    for option, node in given.items():
+        if isinstance(node, ast.Constant):
+            options[option] = node.value
+        elif isinstance(node, ast.Name) and variables and node.id in variables:
+            options[option] = variables[node.id]
+        elif option == "name":
+            options[option] = _last_name(node)  # a module, not a string
     return options
+
+
+def literal(node: ast.expr | None) -> Any:
+    """The value of an answer such as `0.247`, `5 / 14` or `"wind"`: None for a blank, else NOT_LITERAL."""
+    try:
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
+            return ast.literal_eval(node.left) / ast.literal_eval(node.right)
+        value = None if node is None else ast.literal_eval(node)
+    except (ValueError, TypeError, ArithmeticError, RecursionError):
+        return NOT_LITERAL
+    return None if value is ... else value
 
 
 def _last_name(node: ast.expr) -> str:
