@@ -15,8 +15,10 @@ from dtwidgets.engine.schema import MISSING, Attribute
 from dtwidgets.engine.search import Search, Splits
 
 
-def with_splits(search: Search, nodes: Nodes, frontier: Frontier, named: list[Mapping[str, Any]]) -> Nodes:
-    """Give each leaf of the frontier its split, in the form of `Node.split`."""
+def with_splits(
+    search: Search, nodes: Nodes, frontier: Frontier, named: list[Mapping[str, Any]], skip_unfit: bool = False
+) -> Nodes:
+    """Give each leaf of the frontier its split, in the form of `Node.split`. One that parts no rows is unfit."""
     table = search.table
     positions = np.array([table.schema.position(split["attribute"]) for split in named])
     columns = [table.schema.attributes[position] for position in positions]
@@ -35,10 +37,12 @@ def with_splits(search: Search, nodes: Nodes, frontier: Frontier, named: list[Ma
     grown = grow(table, nodes, frontier, lambda _: splits, lambda stats, _: np.zeros(len(stats), dtype=bool))
     has_rows = search.criterion.rows(grown.stats[len(nodes) :]) > 0
     used_branches = np.bincount(grown.parent[len(nodes) :], has_rows)[frontier.ids]
-    for place in (used_branches < 2).nonzero()[0]:
+    is_unfit = used_branches < 2
+    if is_unfit.any() and not skip_unfit:
+        place = is_unfit.argmax()
         values = table.values_at(positions[place], frontier.rows[frontier.node_of_row == place])
         raise ValueError(_why_no_split(columns[place], values))
-    return grown
+    return grown.keeping(~grown.below(frontier.ids[is_unfit])) if is_unfit.any() else grown
 
 
 def _threshold(column: Attribute, split: Mapping[str, Any]) -> float:

@@ -26,22 +26,14 @@ class Trial:
         losses = (answers - truth) ** 2 if self.tree.is_regression else answers != truth
         return np.bincount(at, losses, len(self.tree.nodes))
 
-    def as_error(self, loss: np.ndarray | float) -> np.ndarray:
-        """A total loss as the share of wrong rows, or the RMSE."""
-        mean = np.maximum(loss, 0) / len(self.truth)
-        return np.sqrt(mean) if self.tree.is_regression else mean
-
     @cached_property
     def _own_loss(self) -> np.ndarray:
         return self._losses(self.stops, self.truth)
 
     @property
-    def loss(self) -> float:
-        return float(self._own_loss.sum())
-
-    @property
     def error(self) -> float:
-        return float(self.as_error(self.loss))
+        """The share of wrong rows, or the RMSE."""
+        return float(self.tree.as_error(self._own_loss.sum(), len(self.truth)))
 
     @cached_property
     def loss_as_leaf(self) -> np.ndarray:
@@ -53,26 +45,26 @@ class Trial:
             at, truth = at[at != NONE], truth[at != NONE]
         return total
 
-    def loss_below(self, node: int) -> float:
-        """The loss of the rows that reach a node, as the tree stands."""
-        return float(self._own_loss[node] + self._own_loss[self.tree.nodes.below([node])].sum())
+    @cached_property
+    def loss_below(self) -> np.ndarray:
+        """For each node, the loss of the rows that reach it, as the tree stands."""
+        return self.tree.nodes.sum_below(self._own_loss)
 
     def not_worth_keeping(self) -> np.ndarray:
         """Reduced-error pruning, from the bottom up: the nodes that would do no worse as leaves."""
         nodes, best = self.tree.nodes, self._own_loss.copy()
         useless = np.zeros(len(nodes), dtype=bool)
-        for depth in range(self.tree.depth, -1, -1):
-            level = (nodes.depth == depth).nonzero()[0]
+        for level in reversed(nodes.levels):
             useless[level] = self.loss_as_leaf[level] <= best[level] * (1 + TIE)
             best[level] = np.minimum(best[level], self.loss_as_leaf[level])
-            if depth:
+            if level[0]:
                 np.add.at(best, nodes.parent[level], best[level])
         return (useless & ~nodes.is_leaf).nonzero()[0]
 
     def error_after(self, splits: np.ndarray) -> np.ndarray:
         """The error of the root alone, and then after making each of these nodes' splits in turn."""
         change = self._own_loss + _sum_over_children(self.tree, self.loss_as_leaf) - self.loss_as_leaf
-        return self.as_error(self.loss_as_leaf[0] + np.append(0, change[splits].cumsum()))
+        return self.tree.as_error(self.loss_as_leaf[0] + np.append(0, change[splits].cumsum()), len(self.truth))
 
     def confusion(self) -> pd.DataFrame:
         """Rows counted by true class (down) and predicted class (across)."""
@@ -100,3 +92,9 @@ def best_first(tree: TreeModel) -> np.ndarray:
             if n_children[child]:
                 heapq.heappush(waiting, (change[child], child))
     return np.array(order, dtype=int)
+
+
+def training_errors(tree: TreeModel, splits: np.ndarray) -> np.ndarray:
+    """`Trial.error_after` for the training rows, which the nodes have counted already."""
+    change = _sum_over_children(tree, tree.node_loss) - tree.node_loss
+    return tree.as_error(tree.node_loss[0] + np.append(0, change[splits].cumsum()), tree.node_rows[0])

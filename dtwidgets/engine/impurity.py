@@ -21,6 +21,7 @@ TIE = 1e-9
 @dataclass(frozen=True)
 class Criterion:
     name: str
+    title: str
     measure: str  # what is measured in a node
     score_name: str  # what a split earns
 
@@ -64,11 +65,11 @@ class Criterion:
 CRITERIA = {
     criterion.name: criterion
     for criterion in (
-        Criterion("entropy", "entropy", "gain"),
-        Criterion("gain_ratio", "entropy", "gain ratio"),
-        Criterion("gini", "Gini", "Gini gain"),
-        Criterion("sdr", "SD", "SDR"),
-        Criterion("variance", "variance", "variance drop"),
+        Criterion("entropy", "information gain", "entropy", "gain"),
+        Criterion("gain_ratio", "gain ratio", "entropy", "gain ratio"),
+        Criterion("gini", "Gini", "Gini", "Gini gain"),
+        Criterion("sdr", "SD reduction", "SD", "SDR"),
+        Criterion("variance", "variance", "variance", "variance drop"),
     )
 }
 

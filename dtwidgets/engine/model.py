@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dtwidgets.engine.impurity import MEAN, Criterion
+from dtwidgets.engine.impurity import MEAN, VARIANCE, Criterion
 from dtwidgets.engine.node import Node
 from dtwidgets.engine.nodes import Nodes
 from dtwidgets.engine.schema import Attribute, Rows, Schema, as_frame
@@ -22,6 +22,7 @@ class Predictor:
 
     schema: Schema
     scoring: Criterion
+    nodes: Nodes
 
     @property
     def target(self) -> Hashable:
@@ -39,12 +40,15 @@ class Predictor:
     def classes(self) -> list[Any]:
         return self.schema.classes.tolist()
 
-    def _answers(self, rows: pd.DataFrame) -> np.ndarray:
-        """Each row's class, as an index into `classes`, or its number."""
+    def answers_for(self, matrix: np.ndarray) -> np.ndarray:
+        """For rows as `Nodes.read` gives them, each one's number, or its class as an index into `classes`."""
         raise NotImplementedError
 
-    def _shares(self, rows: pd.DataFrame) -> np.ndarray:
+    def shares_for(self, matrix: np.ndarray) -> np.ndarray:
         raise NotImplementedError
+
+    def _answers(self, rows: pd.DataFrame) -> np.ndarray:
+        return self.answers_for(self.nodes.read(self.schema, rows))
 
     def predict(self, rows: Rows) -> pd.Series:
         """The answer for each row of a table, or for one row given as a dict."""
@@ -57,7 +61,9 @@ class Predictor:
         """Each class's probability for each row."""
         self._needs(regression=False, method="predict_proba", instead="predict")
         rows = as_frame(rows)
-        return pd.DataFrame(self._shares(rows), index=rows.index, columns=self.schema.classes)
+        return pd.DataFrame(
+            self.shares_for(self.nodes.read(self.schema, rows)), index=rows.index, columns=self.schema.classes
+        )
 
     def accuracy(self, rows: Rows) -> float:
         """The share of rows predicted rightly."""
@@ -138,11 +144,26 @@ class TreeModel(Predictor):
         """Each node's mean, or the index of its commonest class."""
         return self.nodes.stats[:, MEAN] if self.is_regression else self.nodes.stats.argmax(axis=1)
 
-    def _answers(self, rows: pd.DataFrame) -> np.ndarray:
-        return self.answers.take(self.stops(rows))
+    @cached_property
+    def node_loss(self) -> np.ndarray:
+        """Each node's wrong training rows if it were a leaf, or their squared error."""
+        stats = self.nodes.stats
+        return self.node_rows * stats[:, VARIANCE] if self.is_regression else self.node_rows - stats.max(axis=1)
 
-    def _shares(self, rows: pd.DataFrame) -> np.ndarray:
-        stops = self.stops(rows)
+    @property
+    def training_error(self) -> float:
+        """The share of training rows predicted wrongly, or their RMSE."""
+        return float(self.as_error(self.node_loss[self.nodes.is_leaf].sum(), self.node_rows[0]))
+
+    def as_error(self, loss: np.ndarray, n_rows: float) -> np.ndarray:
+        mean = np.maximum(loss, 0) / n_rows
+        return np.sqrt(mean) if self.is_regression else mean
+
+    def answers_for(self, matrix: np.ndarray) -> np.ndarray:
+        return self.answers.take(self.nodes.route(matrix)[0])
+
+    def shares_for(self, matrix: np.ndarray) -> np.ndarray:
+        stops = self.nodes.route(matrix)[0]
         return self.nodes.stats[stops] / self.node_rows[stops, None]
 
     def __repr__(self) -> str:

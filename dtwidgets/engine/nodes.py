@@ -85,13 +85,21 @@ class Nodes:
     def n_children(self) -> np.ndarray:
         return np.bincount(self.parent[self.parent != NONE], minlength=len(self))
 
+    def sum_below(self, amounts: np.ndarray) -> np.ndarray:
+        """For each node, the sum of `amounts` over it and its descendants."""
+        sums = amounts.copy()
+        for level in self.levels[:0:-1]:
+            np.add.at(sums, self.parent[level], sums[level])
+        return sums
+
+    @cached_property
+    def levels(self) -> list[np.ndarray]:
+        """The ids of the nodes at each depth."""
+        return np.split(self.depth.argsort(kind="stable"), np.bincount(self.depth).cumsum()[:-1])
+
     @cached_property
     def leaves_below(self) -> np.ndarray:
-        leaves = self.is_leaf.astype(int)
-        for depth in range(self.depth.max(), 0, -1):
-            level = np.flatnonzero(self.depth == depth)
-            np.add.at(leaves, self.parent[level], leaves[level])
-        return leaves
+        return self.sum_below(self.is_leaf.astype(int))
 
     def below(self, tops: np.ndarray | list[int]) -> np.ndarray:
         """A mask of every descendant of these nodes."""
@@ -123,16 +131,17 @@ class Nodes:
 
     def read(self, schema: Schema, rows: pd.DataFrame) -> np.ndarray:
         """The columns that these nodes ask about, as a matrix for `route`. Other columns needn't exist."""
-        columns = schema.read(rows, self._asked)
+        columns = schema.read(rows, self.asked)
         return np.stack(columns) if columns else np.zeros((1, len(rows)))
 
     @cached_property
-    def _asked(self) -> np.ndarray:
+    def asked(self) -> np.ndarray:
+        """The positions of the attributes that any node asks about."""
         return np.flatnonzero(np.bincount(self.questions.attribute[~self.is_leaf]))
 
     @cached_property
     def _matrix_row(self) -> np.ndarray:
-        return np.searchsorted(self._asked, self.questions.attribute)
+        return np.searchsorted(self.asked, self.questions.attribute)
 
     def route(self, matrix: np.ndarray, roots: np.ndarray | None = None) -> np.ndarray:
         """The node where each row stops: a line of node ids for each root."""

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -47,6 +48,11 @@ class Table:
 
     def values_at(self, attributes: np.ndarray | int, rows: np.ndarray) -> np.ndarray:
         return self.numbers.take(self.offsets.take(attributes) + self.ranks_at(attributes, rows))
+
+    def cells(self, attribute: int, rows: np.ndarray) -> list[Any]:
+        """Cells in the user's own terms. For a few rows this is much quicker than going through the frame."""
+        column, values = self.schema.attributes[attribute], self.values_at(attribute, rows).tolist()
+        return [column.value_of(int(value)) if column.is_nominal else column.in_own_units(value) for value in values]
 
     def known_numbers(self, attribute: int) -> np.ndarray:
         """A numeric attribute's distinct values, in order."""

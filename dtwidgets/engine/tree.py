@@ -193,23 +193,40 @@ class Tree(TreeModel):
             raise ValueError(f"{criterion!r} and {self.criterion!r} are for different tasks. Start a new Tree.")
         return Tree.of(Search(self.data, scoring, self.binary), self.nodes)
 
+    def with_threshold(self, threshold: Any, at: At = ()) -> "Tree":
+        """Move a numeric split's threshold, keeping the splits below it that still part their rows."""
+        node = self.node(at)
+        if node.threshold is None:
+            raise ValueError("That node has no threshold. Split it on a numeric attribute first.")
+        below = [other.split for other in self.walk(at) if not other.is_leaf][1:]
+        return self.split(node.attribute, at, threshold)._with_splits(below, skip_unfit=True)
+
     def replay(self, splits: Iterable[Mapping[str, Any]]) -> "Tree":
         """A tree on this table with exactly these splits, as `splits` gives them."""
         try:
-            tree, ids = self.prune(), {(): 0}
-            for _, level in groupby(sorted(splits, key=_depth), key=_depth):
-                placed = {}
-                for split in level:
-                    at = tuple(split["at"])
-                    node = tree.node_by_id(ids[at[:-1]]).child(at[-1]) if at and at[:-1] in ids else tree.node(at)
-                    if node.id in placed:
-                        raise ValueError(f"The node at {list(at)} is split twice.")
-                    ids[at], placed[node.id] = node.id, split
-                leaves = tree._frontier(np.isin(np.arange(len(tree.nodes)), list(placed)))
-                nodes = with_splits(self.search, tree.nodes, leaves, [placed[id] for id in leaves.ids])
-                tree = Tree.of(self.search, nodes)
+            return self.prune()._with_splits(splits)
         except (KeyError, TypeError, OverflowError) as error:
             raise ValueError(f"These are not a tree's splits ({type(error).__name__}: {error}).") from error
+
+    def _with_splits(self, splits: Iterable[Mapping[str, Any]], skip_unfit: bool = False) -> "Tree":
+        tree, ids = self, {(): 0}
+        for _, level in groupby(sorted(splits, key=_depth), key=_depth):
+            placed = {}
+            for split in level:
+                at = tuple(split["at"])
+                try:
+                    node = tree.node_by_id(ids[at[:-1]]).child(at[-1]) if at and at[:-1] in ids else tree.node(at)
+                except ValueError:
+                    if skip_unfit:
+                        continue
+                    raise
+                if node.id in placed:
+                    raise ValueError(f"The node at {list(at)} is split twice.")
+                ids[at], placed[node.id] = node.id, split
+            if placed:
+                leaves = tree._frontier(np.isin(np.arange(len(tree.nodes)), list(placed)))
+                named = [placed[id] for id in leaves.ids]
+                tree = Tree.of(self.search, with_splits(self.search, tree.nodes, leaves, named, skip_unfit))
         return tree
 
     # Rows and scores by node

@@ -1,8 +1,8 @@
 """The one picture of a tree."""
 
 import re
-from collections.abc import Callable, Mapping
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ def draw(tree: TreeModel, row: Rows | None = None, max_nodes: int | None = 100) 
     if not isinstance(tree, TreeModel):
         raise TypeError(f"draw takes a tree, not {type(tree).__name__}. A builder's is builder.tree.")
     lit = None if row is None else stop_of(tree, row)
-    return Drawing(tree, outline(tree, max_nodes, reveal=lit), lit)
+    return Drawing(tree, outline(tree, max_nodes, reveal=[lit] if lit else []), lit)
 
 
 class Drawing:
@@ -48,11 +48,13 @@ class Drawing:
         lit: Node | None = None,
         *,
         formulas: bool = True,
-        notes: Mapping[int, str] | None = None,
+        note: Callable[[Node], str] = lambda _: "",
+        is_done: Callable[[Node], bool] = lambda node: node.is_pure or node.tree.is_regression,
         caption: str = "",
     ) -> None:
-        """`notes` are by node id. A leaf with a note has a reason to stay mixed, so it isn't dashed."""
-        self.tree, self.shown, self.formulas, self.notes, self.caption = tree, shown, formulas, notes or {}, caption
+        """`note` adds a line to a node. A leaf is dashed unless it `is_done`."""
+        self.tree, self.shown, self.formulas, self.caption = tree, shown, formulas, caption
+        self._note, self.is_done = cache(note), cache(is_done)
         self._lit = {node.id for node in lit.lineage} if lit else set()
 
     @property
@@ -98,7 +100,7 @@ class Drawing:
         lines = []
         for node in self._nodes():
             edge = f"{wording.answer(node, most=6)} → " if node.parent else ""
-            remarks = [self._note(node), "on the row's path" * (node.id in self._lit), self._hidden_branches(node)]
+            remarks = [self.remark(node), "on the row's path" * (node.id in self._lit), self._hidden_branches(node)]
             said = "".join(f" [{remark}]" for remark in remarks if remark)
             lines.append(f"{'    ' * node.depth}{edge}{wording.summary(node, self.formulas)}{said}")
         return "\n".join(lines)
@@ -113,9 +115,9 @@ class Drawing:
             waiting += reversed(self.shown[nodes[-1].id])
         return nodes
 
-    def _note(self, node: Node) -> str:
+    def remark(self, node: Node) -> str:
         if node.is_leaf or self.shown[node.id]:
-            return self.notes.get(node.id, "")
+            return self._note(node)
         return f"+ {wording.counted(self.tree.nodes.leaves_below[node.id], 'leaf', 'leaves')} folded"
 
     def _hidden_branches(self, node: Node) -> str:
@@ -149,7 +151,7 @@ class Drawing:
         gap = 0.4 + 0.2 * max(map(len, answers.values()))
         graph = graphviz.Digraph(
             graph_attr={"id": "picture", "bgcolor": palette.PAPER, "ordering": "out", "outputorder": "edgesfirst"},
-            node_attr={"shape": "box", "margin": "0.09,0.05", "height": "0.3", "fontname": "Arial"},
+            node_attr={"shape": "box", "margin": "0.1,0.05", "height": "0.3", "fontname": "Arial"},
             edge_attr={"arrowhead": "none", "headport": "n", "labelangle": "0", "fontname": "Arial"},
         )
         graph.attr(ranksep=f"{gap:.2f}", nodesep="0.14", pad="0.1", fontname="Arial")
@@ -167,7 +169,7 @@ class Drawing:
         return graph
 
     def _add_node(self, graph: graphviz.Digraph, node: Node, least_width: float) -> None:
-        is_open = node.is_leaf and not node.is_pure and node.id not in self.notes
+        is_open = node.is_leaf and not self.is_done(node)
         tint = palette.LINE if self.tree.is_regression else palette.colour(self.tree.answers[node.id])
         look = {
             "style": "rounded" + ",filled" * node.is_leaf + ",dashed" * is_open,
@@ -176,7 +178,7 @@ class Drawing:
             "penwidth": "3" if node.id in self._lit else "1.2",
             "class": "open" if is_open else "leaf" if node.is_leaf else "split",
         }
-        text = node_labels.node_label(node, self._sketches.get(node.id), self.formulas, self._note(node))
+        text = node_labels.node_label(node, self._sketches.get(node.id), self.formulas, self.remark(node))
         graph.node(str(node.id), text, id=f"node{node.id}", width=f"{max(least_width, 0.8):.2f}", **look)
 
     def _add_edge(self, graph: graphviz.Digraph, parent: Node, node: Node, lines: list[str]) -> None:

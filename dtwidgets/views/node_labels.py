@@ -49,7 +49,7 @@ def _block(width: float, height: int, colour: str, options: str = "") -> str:
 
 def edge_label(lines: list[str], colour: str) -> str:
     text = "<br/>".join(map(escape, lines))
-    return f'<<table border="0" cellspacing="0" cellpadding="1" bgcolor="{palette.PAPER}"><tr><td>{font(text, 12, colour)}</td></tr></table>>'
+    return "<" + table(f'<td cellpadding="1" bgcolor="{palette.PAPER}">{font(text, 12, colour)}</td>') + ">"
 
 
 def node_label(node: Node, sketch: Sketch | None, formulas: bool, note: str) -> str:
@@ -67,8 +67,8 @@ def node_label(node: Node, sketch: Sketch | None, formulas: bool, note: str) -> 
         rows += map(_note, facts if node.is_leaf else [" · ".join(facts)])
     if formulas and not node.is_leaf:
         rows.append(_line(font(f"{node.tree.scoring.score_name} {number(node.score)}")))
-    if note:
-        rows.append(_line(font(f"<i>{escape(note)}</i>", 10.5, palette.ACCENT)))
+    for line in note.split("; ") if note else ():
+        rows.append(_line(font(f"<i>{escape(line)}</i>", 10.5, palette.ACCENT)))
     return f"<{table(*rows)}>"
 
 

@@ -1,7 +1,7 @@
 """Which part of a large tree to show."""
 
 import heapq
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from dtwidgets.engine.model import TreeModel
 from dtwidgets.engine.node import Node
@@ -13,14 +13,17 @@ Outline = dict[int, list[int]]
 
 
 def outline(
-    tree: TreeModel, max_nodes: int | None, branches: Mapping[int, int] | None = None, reveal: Node | None = None
+    tree: TreeModel, max_nodes: int | None, branches: Mapping[int, int] | None = None, reveal: Iterable[Node] = ()
 ) -> Outline:
     """Open the nodes with the most rows first, until `max_nodes` are on show.
 
-    `branches` says for some nodes how many branches to show whatever the room, and `reveal` is always shown.
+    `branches` says for some nodes how many branches to show whatever the room, and those in `reveal` are always shown.
     """
     branches = branches or {}
-    on_the_way = {node.parent.id: node.id for node in (reveal.lineage if reveal else []) if node.parent}
+    on_the_way: dict[int, set[int]] = {}
+    for step in (step for node in reveal for step in node.lineage):
+        if step.parent:
+            on_the_way.setdefault(step.parent.id, set()).add(step.id)
     all_fit = max_nodes is None or len(tree.nodes) <= max_nodes
     room = len(tree.nodes) if all_fit or max_nodes is None else max_nodes - 1
     shown: Outline = {}
@@ -32,11 +35,9 @@ def outline(
         if count > room:
             count = room = 0
         room -= count
-        if node in on_the_way and not count:
-            count = BRANCHES_AT_FIRST
-        shown[node] = list(children[: branches.get(node, count)])
-        if node in on_the_way and on_the_way[node] not in shown[node]:
-            shown[node].append(on_the_way[node])
+        if node in on_the_way:
+            count = count or BRANCHES_AT_FIRST
+        shown[node] = sorted({*children[: branches.get(node, count)], *on_the_way.get(node, ())})
         for child in shown[node]:
             heapq.heappush(waiting, (-tree.node_rows[child], child))
     return shown

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dtwidgets.engine.model import Predictor
 from dtwidgets.engine.node import Node
 from dtwidgets.engine.schema import Attribute
 from dtwidgets.engine.tree import Tree
@@ -69,7 +70,7 @@ def reading(column: Attribute, value: float) -> str:
     return amount(value) if column.kind == "number" else label(column.in_own_units(value))
 
 
-def threshold_text(tree: Any, position: int, threshold: float) -> str:
+def threshold_text(tree: Predictor, position: int, threshold: float) -> str:
     """A threshold in few digits, but enough that it still parts the tree's table in the same place."""
     column = tree.schema.attributes[position]
     if column.kind != "number" or not 0 < abs(threshold) < math.inf:
@@ -141,3 +142,7 @@ def summary(node: Node, formulas: bool = True) -> str:
     if formulas and not node.is_leaf:
         facts.append(f"{scoring.score_name} {number(node.score)}")
     return f"{prediction(node) if node.is_leaf else question(node)} ({'; '.join(facts)})"
+
+
+def error_text(model: Predictor, error: float) -> str:
+    return f"RMSE {number(error)}" if model.is_regression else f"error {percent(error)}"

@@ -1,0 +1,68 @@
+"""Curves for lessons, as matplotlib figures in the course's colours."""
+
+import io
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from dtwidgets.views import palette
+from dtwidgets.views.wording import amount, label
+
+_DASHES = ("-", "--", ":", "-.")
+_MARKERS = "os^vD"
+
+
+class Curves(Figure):
+    """A figure that shows itself, and whose text form gives each curve's range."""
+
+    description = ""
+
+    def __repr__(self) -> str:
+        return self.description
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        png = io.BytesIO()
+        self.savefig(png, format="png", dpi=150)
+        size = {"image/png": {"width": round(self.get_figwidth() * 90)}}
+        display({"text/plain": self.description, "image/png": png.getvalue()}, metadata=size, raw=True)
+
+
+def plot(curves: pd.DataFrame | pd.Series, y: str = "", points: pd.Series | None = None, log_x: bool = False) -> Curves:
+    """A line for each column against the index, over optional `points`. `y` names the upright axis."""
+    frame = pd.DataFrame(curves)
+    figure = Curves(figsize=(6.4, 3.1), layout="constrained")
+    axes = figure.subplots()
+    lines: list[Any] = []
+    if points is not None:
+        axes.scatter(points.index, points, s=14, color=palette.LINE, linewidths=0)
+    for index, (_, values) in enumerate(frame.items()):
+        marker = _MARKERS[index % len(_MARKERS)] if len(frame) <= 25 else ""
+        style = _DASHES[index % len(_DASHES)]
+        lines += axes.plot(frame.index, values, style, marker=marker, markersize=4, color=palette.colour(index))
+    x = label(frame.index.name) if frame.index.name is not None else ""
+    axes.set_xlabel(x, parse_math=False)
+    axes.set_ylabel(y or label(frame.columns[0]) * (len(lines) == 1), parse_math=False)
+    if log_x:
+        axes.set_xscale("log")
+    elif pd.api.types.is_integer_dtype(frame.index):
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(color=palette.LINE, linewidth=0.3)
+    axes.set_axisbelow(True)
+    if len(lines) > 1:
+        legend = figure.legend(
+            lines, [label(name) for name in frame], loc="outside upper center", ncols=4, frameon=False
+        )
+        for text in legend.get_texts():
+            text.set_parse_math(False)
+    ranges = (
+        f"{label(name)} from {amount(np.nanmin(values))} to {amount(np.nanmax(values))}"
+        for name, values in frame.items()
+    )
+    figure.description = f"Plot against {x or 'the index'}: {'; '.join(ranges)}"
+    return figure

@@ -1,0 +1,91 @@
+"""Training against test error, and pruning."""
+
+import numpy as np
+
+from dtwidgets.engine.holdout import Trial, best_first, training_errors
+from dtwidgets.engine.node import Node
+from dtwidgets.views import palette, wording
+from dtwidgets.views.chart import Chart
+from dtwidgets.views.markup import cell, class_name, escape, table_row, tag
+from dtwidgets.views.sketches import evenly_picked
+from dtwidgets.widgets.controls import button, column, note, row
+from dtwidgets.widgets.panels.panel import Panel
+
+MOST_CLASSES_IN_MATRIX = 12
+
+
+class HeldOutPanel(Panel):
+    title = "Test rows"
+    has_remarks = True
+
+    def lacks(self) -> str:
+        return "held-out rows, given as test=" if self.bench.test is None else ""
+
+    def do_prune_all(self, _: None) -> None:
+        self.bench.needs_assistance()
+        self.bench.change(self.bench.tree.prune_against(self.bench.trial.rows))
+
+    def _losses(self, node: Node) -> tuple[str, str]:
+        trial = self.bench.trial
+        return wording.amount(trial.loss_below[node.id]), wording.amount(trial.loss_as_leaf[node.id])
+
+    @property
+    def _loss_name(self) -> str:
+        return "squared error" if self.bench.tree.is_regression else "errors"
+
+    def remark(self, node: Node) -> str:
+        kept, pruned = self._losses(node)
+        return f"test {self._loss_name}: {kept}" + ("" if node.is_leaf else f"; if pruned: {pruned}")
+
+    def html(self) -> str:
+        bench, tree, trial = self.bench, self.bench.tree, self.bench.trial
+        write = wording.number if tree.is_regression else wording.percent
+        figures = tag(
+            "table",
+            table_row(["", "Rows", "RMSE" if tree.is_regression else "Error"], "th"),
+            table_row(["Training", f"{len(tree.data):,}", tag("b", write(tree.training_error))]),
+            table_row(["Test", f"{len(trial.rows):,}", tag("b", write(trial.error))]),
+            cls="dtw-table",
+        )
+        kept, pruned = self._losses(bench.node)
+        advice = f"Test {self._loss_name} under the selected node: {kept} as it is, {pruned} if you prune it."
+        advice = "Select a split to see what pruning it would do." if bench.node.is_leaf else advice
+        automatic = button("Prune automatically", "prune_all", enabled=len(trial.not_worth_keeping()) > 0)
+        side = column(figures, note(advice), automatic if bench.can_assist else "", cls="dtw-column dtw-narrow")
+        return row(side, _error_chart(trial).html(), "" if tree.is_regression else _confusion(trial), cls="dtw-beside")
+
+
+def _error_chart(trial: Trial) -> Chart:
+    tree, order = trial.tree, best_first(trial.tree)
+    leaves = np.append(0, (tree.nodes.n_children[order] - 1).cumsum()) + 1
+    curves = {"training": training_errors(tree, order), "test": trial.error_after(order)}
+    chart = Chart(380, 200, "Training and test error as this tree grows, best split first")
+    plot = chart.plot(
+        (0.5, leaves[-1] * 1.02 + 0.5), (0, max(map(np.max, curves.values())) * 1.08 or 1), left=52, top=22
+    )
+    plot.y_axis("RMSE" if tree.is_regression else "error", None if tree.is_regression else wording.percent)
+    plot.x_axis("leaves, best split first", whole=True)
+    shown = np.unique([*range(min(len(leaves), 100)), *evenly_picked(len(leaves), 200)])
+    for index, errors in enumerate(curves.values()):
+        plot.line(leaves[shown], errors[shown], palette.colour(index), dashed=index == 0)
+        marked = shown if len(shown) < 30 else shown[-1:]
+        plot.marks(leaves[marked], errors[marked], palette.mark(index), palette.colour(index))
+    chart.legend(
+        [(palette.mark(index), palette.colour(index), name) for index, name in enumerate(curves)], 150, 12, True
+    )
+    return chart
+
+
+def _confusion(trial: Trial) -> str:
+    if len(trial.tree.classes) > MOST_CLASSES_IN_MATRIX:
+        return note(f"The confusion matrix is shown for up to {MOST_CLASSES_IN_MATRIX} classes.")
+    matrix = trial.confusion().head(2 * MOST_CLASSES_IN_MATRIX)
+    lines = [table_row(["true ↓ predicted →", *map(cell, matrix.columns)], "th")]
+    for index, (name, counts) in enumerate(zip(matrix.index, matrix.to_numpy().tolist(), strict=True)):
+        cells = (
+            tag("td", f"{count:,}", cls="dtw-lit" if place == index else None) for place, count in enumerate(counts)
+        )
+        lines.append(tag("tr", tag("th", class_name(name, index), scope="row"), *cells))
+    return tag(
+        "div", tag("table", tag("caption", escape("Test rows")), *lines, cls="dtw-table dtw-matrix"), cls="dtw-scroll"
+    )

@@ -1,0 +1,86 @@
+// Zoom and pan for the tree. The canvas simply scrolls, which keyboards and touch screens already know how to do.
+
+const SMALLEST_READABLE = 0.62;
+const LARGEST_FIT = 1.2;
+const SELECTED_NODE = ".dtw-canvas [aria-pressed=true]";
+
+class Viewport {
+  constructor(root) {
+    this.root = root;
+    this.chosen = null; // a scale, "fit", or null to fit as long as the text stays readable
+    this.scale = 1;
+    root.addEventListener("pointerdown", (event) => this.startPan(event));
+    root.addEventListener("wheel", (event) => this.onWheel(event), { passive: false });
+  }
+
+  get canvas() {
+    return this.root.querySelector(".dtw-canvas");
+  }
+
+  update() {
+    const canvas = this.canvas;
+    if (!canvas?.offsetWidth) return;
+    const { width, height } = canvas.querySelector("svg").viewBox.baseVal;
+    const fit = Math.min((canvas.offsetWidth - 6) / width, (canvas.offsetHeight - 6) / height, LARGEST_FIT);
+    this.scale = this.chosen === "fit" ? fit : (this.chosen ?? Math.max(fit, SMALLEST_READABLE));
+    this.root.style.setProperty("--dtw-width", `${width * this.scale}px`);
+    this.root.style.setProperty("--dtw-height", `${height * this.scale}px`);
+
+    const selected = this.root.querySelector(SELECTED_NODE);
+    const sight = `${selected?.dataset.value} ${width} ${height}`;
+    if (selected && sight !== this.sight && this.scale > fit) this.reveal(selected);
+    this.sight = sight;
+  }
+
+  reveal(node) {
+    const frame = this.canvas.getBoundingClientRect();
+    const box = node.getBoundingClientRect();
+    if (box.left < frame.left || box.right > frame.right) {
+      this.canvas.scrollLeft += (box.left + box.right - frame.left - frame.right) / 2;
+    }
+    // Leave room below for the node's children.
+    if (box.top < frame.top || box.bottom + box.height > frame.bottom) this.canvas.scrollTop += box.top - frame.top - 40;
+  }
+
+  zoom(how) {
+    if (how === "fit") {
+      this.chosen = "fit";
+      this.update();
+    } else {
+      this.zoomBy(how === "in" ? 1.25 : 0.8, this.canvas.clientWidth / 2, this.canvas.clientHeight / 2);
+    }
+  }
+
+  zoomBy(factor, x, y) {
+    const { canvas, scale } = this;
+    const [left, top] = [canvas.scrollLeft + x, canvas.scrollTop + y];
+    this.chosen = Math.min(Math.max(scale * factor, 0.05), 4);
+    this.update();
+    canvas.scrollTo((left * this.scale) / scale - x, (top * this.scale) / scale - y);
+  }
+
+  onWheel(event) {
+    if (!event.ctrlKey || !event.target.closest(".dtw-canvas")) return;
+    event.preventDefault();
+    const frame = this.canvas.getBoundingClientRect();
+    this.zoomBy(Math.exp(-event.deltaY / 300), event.clientX - frame.left, event.clientY - frame.top);
+  }
+
+  startPan(down) {
+    const canvas = this.canvas;
+    this.wasPanned = false;
+    if (down.pointerType !== "mouse" || down.button !== 0 || !down.target.closest(".dtw-canvas svg")) return;
+    const [left, top] = [canvas.scrollLeft + down.clientX, canvas.scrollTop + down.clientY];
+    whileHeld((move) => {
+      this.wasPanned ||= Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY) > 6;
+      if (this.wasPanned) canvas.scrollTo(left - move.clientX, top - move.clientY);
+    });
+  }
+}
+
+function whileHeld(onMove) {
+  const held = new AbortController();
+  const options = { signal: held.signal };
+  window.addEventListener("pointermove", onMove, options);
+  for (const end of ["pointerup", "pointercancel"]) window.addEventListener(end, () => held.abort(), options);
+}
