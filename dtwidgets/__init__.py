@@ -9,6 +9,9 @@ _HOMES = {
     "gini": "engine.impurity",
     "Tree": "engine.tree",
     "ngram_dialog_act_entropy": "engine.words",
+    "Forest": "engine.forest",
+    "HoeffdingTree": "engine.hoeffding",
+    "read_table": "datasets.reading",
     "load": "datasets",
     "draw": "views.drawing",
     "rules": "views.rules",
@@ -19,6 +22,9 @@ _HOMES = {
     "plot": "views.plots",
     "TreeBuilder": "widgets.builder",
     "EntropyExplorer": "widgets.entropy_explorer",
+    "ForestExplorer": "widgets.forest_explorer",
+    "StreamExplorer": "widgets.stream_explorer",
+    "from_sklearn": "sklearn",
     "Lesson": "exercises",
 }
 __all__ = sorted(_HOMES)

@@ -174,7 +174,7 @@ class Drawing:
         look = {
             "style": "rounded" + ",filled" * node.is_leaf + ",dashed" * is_open,
             "fillcolor": tint + ("12" if is_open else "30"),
-            "color": palette.ACCENT if node.id in self._lit else palette.MUTED if is_open or not node.is_leaf else tint,
+            "color": palette.INK if node.id in self._lit else palette.MUTED if is_open or not node.is_leaf else tint,
             "penwidth": "3" if node.id in self._lit else "1.2",
             "class": "open" if is_open else "leaf" if node.is_leaf else "split",
         }
@@ -187,8 +187,8 @@ class Drawing:
             str(parent.id),
             str(node.id),
             id=f"edge{node.id}",
-            headlabel=node_labels.edge_label(lines, palette.ACCENT if is_lit else palette.INK),
+            headlabel=node_labels.edge_label(lines, palette.MUTED if self._lit and not is_lit else palette.INK),
             labeldistance=f"{0.6 + 0.7 * len(lines):.1f}",
-            penwidth=f"{max(0.8, WIDEST_EDGE * node.n_rows / max(self.tree.node_rows.max(), 1)):.2f}",
-            color=palette.ACCENT if is_lit else palette.LINE,
+            penwidth=f"{max(2 if is_lit else 0.8, WIDEST_EDGE * node.n_rows / max(self.tree.node_rows.max(), 1)):.2f}",
+            color=palette.INK if is_lit else palette.LINE,
         )

@@ -23,7 +23,7 @@ def number(value: float) -> str:
         return {0: "0", math.inf: "∞"}.get(size, "–")
     if size < 0.001 or size >= 1e15:
         return f"{value:.2e}"
-    return f"{value:,.{4 if size < 0.01 else 3 if size < 10 else 2 if size < 1000 else 1}f}"
+    return f"{value:,.{4 if size < 0.00995 else 3 if size < 10 else 2 if size < 1000 else 1}f}"
 
 
 def amount(value: float) -> str:

@@ -8,10 +8,13 @@ import anywidget
 import traitlets
 
 from dtwidgets.engine.names import unknown
+from dtwidgets.views.chart import Chart
 from dtwidgets.views.markup import escape, tag
 
+RUN_ME = "Run this cell to use the buttons."
 
-def _static(*names: str) -> str:
+
+def static(*names: str) -> str:
     return "\n".join((files(__package__) / "static" / name).read_text(encoding="utf-8") for name in names)
 
 
@@ -21,8 +24,8 @@ class HtmlWidget(anywidget.AnyWidget):
     One message each way for a click keeps it quick, and keeps all state in Python where it can be tested.
     """
 
-    _esm = _static("morph.js", "picture.js", "widget.js")
-    _css = _static("widget.css")
+    _esm = static("morph.js", "picture.js", "widget.js")
+    _css = static("widget.css", "explorers.css", "chooser.css")
     _page = traitlets.Dict().tag(sync=True)
 
     title = ""  # for screen readers
@@ -39,7 +42,9 @@ class HtmlWidget(anywidget.AnyWidget):
 
     def picture_svg(self) -> str:
         """What a saved notebook shows in the widget's place."""
-        raise NotImplementedError
+        chart = Chart(360, 30, self.title)
+        chart.text(8, 19, f"{self.title}. {RUN_ME}")
+        return chart.svg()
 
     def __repr__(self) -> str:
         """The whole state as text, which is what nbval compares."""
@@ -90,6 +95,3 @@ class HtmlWidget(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         return data | {"text/plain": repr(self), "image/svg+xml": self.picture_svg()}, metadata
-
-
-RUN_ME = "Run this cell to use the buttons."

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+import pandas as pd
 import traitlets
 
 from dtwidgets.engine.growth import Limits
@@ -27,7 +28,7 @@ from dtwidgets.widgets.workbench import Workbench
 class TreeBuilder(HtmlWidget):
     """Select a node in the picture, and click an attribute to split it. `tree` is the current Tree.
 
-    Takes a Tree, or a table and target with Tree's options, and also:
+    Takes a Tree, or a table and target with Tree's options, or nothing, to choose or upload a table. Also:
 
     test: held-out rows to score the tree on.
     panels: the names of the panels to offer below the picture.
@@ -37,12 +38,12 @@ class TreeBuilder(HtmlWidget):
     marked: for exercises; leaves out everything that would choose a split for the student.
     """
 
-    tree = traitlets.Instance(Tree)
+    tree: Any = traitlets.Instance(Tree, allow_none=True)  # None until a table has been chosen
     title = "Tree builder"
 
     def __init__(
         self,
-        table: Tree | Rows,
+        table: Tree | Rows | None = None,
         target: Hashable = None,
         criterion: str | None = None,
         *,
@@ -54,21 +55,39 @@ class TreeBuilder(HtmlWidget):
         marked: bool = False,
         **options: Any,
     ) -> None:
-        if isinstance(table, Tree) and (target is not None or criterion or options):
-            raise TypeError("A Tree brings its own target and options. Give them only with a table.")
-        start = table if isinstance(table, Tree) else Tree(table, target, criterion, **options)
+        if (table is None or isinstance(table, Tree)) and (target is not None or criterion or options):
+            raise TypeError("A target and Tree's options go only with a table. A Tree brings its own.")
         super().__init__()
-        test = None if test is None else start.with_truth(test)[0]
-        self.bench = Workbench(start, test, Limits(**limits or {}), marked, formulas)
-        self._attributes = AttributeList(self.bench, guess_first)
-        self._panels = panels_for(self.bench, panels)
-        self._tab: str | None = None
         self._notice: tuple[str, tuple[str, Callable[[], None]] | None] = "", None
-        self.tree = start
+        self._chooser = None
+
+        def open_tree(start: Tree, test: Rows | None) -> None:
+            test = None if test is None else start.with_truth(test)[0]
+            bench = Workbench(start, test, Limits(**limits or {}), marked, formulas)
+            self._panels = panels_for(bench, panels)
+            self.bench, self._attributes = bench, AttributeList(bench, guess_first)
+            self._tab: str | None = None
+            self.tree = start
+
+        if table is None:
+            from dtwidgets.widgets.chooser import TableChooser
+
+            self._chooser = TableChooser(open_tree)
+            self.refresh()
+        else:
+            open_tree(table if isinstance(table, Tree) else Tree(table, target, criterion, **options), test)
+
+    @property
+    def test(self) -> pd.DataFrame | None:
+        """The held-out rows."""
+        return self.bench.test
 
     @traitlets.validate("tree")
     def _fits(self, proposal: dict[str, Any]) -> Tree:
-        tree, start = proposal["value"], self.bench.start
+        tree = proposal["value"]
+        if tree is None or not hasattr(self, "bench"):
+            raise ValueError("Choose a table first, and set a Tree on that table.")
+        start = self.bench.start
         if tree.data is not start.data and (tree.target != start.target or not tree.table.equals(start.table)):
             raise ValueError("That tree is on another table. Open it with dt.TreeBuilder(tree).")
         return tree
@@ -79,7 +98,8 @@ class TreeBuilder(HtmlWidget):
         self.refresh()
 
     def after_action(self) -> None:
-        self.tree = self.bench.tree
+        if self.tree is not None:
+            self.tree = self.bench.tree
 
     def announce(self, text: str, button: tuple[str, Callable[[], None]] | None = None) -> None:
         """Show a line of news, with an optional (label, callback). Empty text clears it."""
@@ -88,7 +108,9 @@ class TreeBuilder(HtmlWidget):
             self.refresh()
 
     def parts(self) -> Sequence[object]:
-        return self.bench.picture, self._attributes, *self._panels.values()
+        if self._chooser and self._chooser.is_open:
+            return [self._chooser]
+        return self.bench.picture, self._attributes, *self._panels.values(), self._chooser
 
     # What the buttons do
 
@@ -197,9 +219,13 @@ class TreeBuilder(HtmlWidget):
                 controls.select("Criterion", "criterion", criteria, tree.criterion),
                 controls.checkbox("Guess first", "guess_first", self._attributes.guess_first),
             ]
+        if self._chooser:
+            tools.append(button("Change table", "choose_table", cls="dtw-apart"))
         return row(*tools, cls="dtw-row dtw-toolbar")
 
     def html(self) -> str:
+        if self._chooser and self._chooser.is_open:
+            return self._chooser.html()
         bench, node, shown = self.bench, self.bench.node, self._panel
         next_leaf = bench.next_open_leaf(bench.picture.address)
         look = bench.limits, shown and shown[1].has_remarks
@@ -230,9 +256,11 @@ class TreeBuilder(HtmlWidget):
         return Drawing(self.tree, outline(self.tree, NODES_AT_FIRST), caption=caption, **self._drawing_options())
 
     def picture_svg(self) -> str:
-        return self._drawing(RUN_ME).svg
+        return super().picture_svg() if self.tree is None else self._drawing(RUN_ME).svg
 
     def __repr__(self) -> str:
+        if self.tree is None:
+            return "TreeBuilder, waiting for a table"
         heading = f"TreeBuilder for {wording.label(self.tree.target)}: {self._scores()}"
         return (
             f"{heading}\n{self._drawing()!r}\nSelected: {wording.describe_place(self.bench.node)}\n{self._attributes!r}"
