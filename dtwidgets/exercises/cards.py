@@ -40,8 +40,8 @@ class Card:
 def panel(colour: str, heading: str, body: str = "", aside: str = "") -> str:
     """The frame of every card. The styles are inline so that an output stands alone."""
     return (
-        f'<div class="dt-card {NO_MATHS}" style="border-left:4px solid {colour};background:{colour}14;border-radius:4px;'
-        'padding:10px 14px;margin:4px 0;max-width:52em;line-height:1.5">'
+        f'<div class="dt-card {NO_MATHS}" style="border-left:4px solid {colour};background:{colour}14;'
+        'border-radius:4px;padding:10px 14px;margin:4px 0;max-width:60em;line-height:1.5">'
         '<div style="display:flex;justify-content:space-between;gap:1em">'
         f'<strong>{escape(heading)}</strong><span style="{MUTED}">{escape(aside)}</span></div>{body}</div>'
     )
@@ -61,34 +61,35 @@ def points_text(points: float) -> str:
     return f"{points:g} point{'s' * (points != 1)}"
 
 
-def question_body(problem: Problem, render: Markdown = markdown) -> Card:
-    text, html = [problem.question], prose(problem.question, render)
+def question_body(problem: Problem, render: Markdown = markdown, footer: Sequence[str] = ()) -> Card:
+    """The table goes beside the words where there is room, which keeps the answer's cell in view."""
+    text, words, table = [problem.question], prose(problem.question, render), ""
     if problem.table is not None:
         shown = problem.table.head(MOST_ROWS)
         text.append(shown.to_string(index=False))
-        table = table_html(shown)
-        html += f'<div style="display:inline-block;max-width:100%;overflow:auto;margin-top:8px">{table}</div>'
+        table = table_html(shown).replace("<table", '<table style="margin:0;font-size:0.9em;line-height:1.05"', 1)
         if len(shown) < len(problem.table):
             text.append(f"These are the first {len(shown)} of {len(problem.table)} rows; .table has them all.")
-            html += lines(text[-1:], MUTED)
+            table += lines(text[-1:], MUTED)
+        table = f'<div style="max-width:100%;max-height:32em;overflow:auto;margin-top:6px">{table}</div>'
     if isinstance(problem, Choice):
         for name in problem.names:
             letter = f"({problem.letters[name]})" if problem.letters else "•"
             description = problem.description(name)
             text.append(f"{letter} {name}{': ' * bool(description)}{description}")
-            described = prose(description, render, inline=True)
-            html += (
-                f'<div style="margin:4px 0 0 1em"><span style="{MUTED}">{letter}</span> '
-                f"<strong>{escape(name)}</strong>{': ' * bool(description)}{described}</div>"
+            words += (
+                f'<div style="margin:4px 0 0 1em"><span style="{MUTED}">{letter}</span> <strong>{escape(name)}</strong>'
+                f"{': ' * bool(description)}{prose(description, render, inline=True)}</div>"
             )
-    return Card("\n".join(text), html)
+    words = f'<div style="flex:1 1 18em">{words}{lines(footer, MUTED)}</div>'
+    html = f'<div style="display:flex;flex-wrap:wrap;column-gap:2em">{words}{table}</div>'
+    return Card("\n".join([*text, *footer]), html)
 
 
 def question_card(title: str, problem: Problem) -> Card:
-    body, points = question_body(problem), points_text(problem.points)
-    footer = [problem.instruction] if problem.instruction else []
-    text = "\n".join([f"{title} ({points})", body.text, *footer])
-    return Card(text, panel(BLUE, title, body.html + lines(footer, MUTED), points))
+    body = question_body(problem, footer=[problem.instruction] if problem.instruction else [])
+    points = points_text(problem.points)
+    return Card(f"{title} ({points})\n{body.text}", panel(BLUE, title, body.html, points))
 
 
 def notice_card(colour: str, heading: str, notes: Sequence[str] = (), aside: str = "") -> Card:

@@ -45,7 +45,7 @@ class Exercise:
         student, term = work.record.student, work.record.term
         self._syllabus, self._work, self._homework = syllabus, work, homework
         self._problem: Problem = syllabus.pose(name, student, term)
-        self.name, self.title = name, syllabus.heading(name)
+        self.name, self.title = name, syllabus.heading(name, self._problem)
         self._key, self._fingerprint = (student, term, name), self._problem.fingerprint()
         self._locked = homework and not student
         self._seen = not student
@@ -203,7 +203,7 @@ class Exercise:
         state = "Recorded" if entry.shown is None else cards.judgement(entry.shown)[1]
         if not entry.checked:
             state = "Not checked yet" if entry.shown is None else f"{state}, but changed since last check"
-        elif self._function is not None and _redefined(self._function):
+        elif self._function is not None and _source_now(self._function) != entry.answer["source"]:
             state += ", but changed since last check"
         if len(versions) > 1:
             state += ". Another answer is saved too. " + " ".join(self._problem.echo(versions[-1].answer))
@@ -211,15 +211,16 @@ class Exercise:
 
     def marks(self) -> float:
         """The points earned, worked out afresh. An nbgrader test cell ends with this."""
-        problem, entry = self._problem, self._entry()
-        if isinstance(problem, Function):
-            if self._function is None:
-                return 0.0
+        problem, entry, credit = self._problem, self._entry(), 0.0
+        if not isinstance(problem, Function):
+            credit = problem.mark(entry.answer).credit if entry else 0.0
+        elif self._function is not None:
             cases = problem.marking_cases(Dice(secrets.token_hex()))
-            return problem.points * problem.mark_on(cases, problem.run(self._function, cases)).credit
-        return problem.points * problem.mark(entry.answer).credit if entry else 0.0
+            credit = problem.mark_on(cases, problem.run(self._function, cases)).credit
+        # nbgrader gives full marks for any output that it can't read as a number, such as NumPy's.
+        return float(problem.points * credit)
 
 
-def _redefined(function: Any) -> bool:
-    now = getattr(function, "__globals__", {}).get(getattr(function, "__name__", ""), function)
-    return source_of(now) != source_of(function)
+def _source_now(function: Any) -> str:
+    """The source of whatever has the function's name by now."""
+    return source_of(getattr(function, "__globals__", {}).get(getattr(function, "__name__", ""), function))

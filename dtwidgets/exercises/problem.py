@@ -38,6 +38,7 @@ class Problem(ABC):
 
     question: str
     _: KW_ONLY
+    title: str = ""
     table: pd.DataFrame | None = None
     hints: Sequence[str] = ()
     points: float = 1

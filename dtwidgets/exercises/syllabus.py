@@ -37,9 +37,9 @@ class Syllabus:
         if len(self.makers) < len(module.EXERCISES):
             raise ValueError(f"Two of the EXERCISES in {module.__name__} have the same name.")
 
-    def heading(self, exercise: str) -> str:
+    def heading(self, exercise: str, problem: Problem) -> str:
         """An exercise's number and name, such as "Exercise 2: root gain"."""
-        return f"Exercise {list(self.makers).index(exercise) + 1}: {exercise.replace('_', ' ')}"
+        return f"Exercise {list(self.makers).index(exercise) + 1}: {problem.title or exercise.replace('_', ' ')}"
 
     def pose(self, exercise: str, student: str = "", term: str = "") -> Problem:
         """The variant for a normalised id and term: the first draw that is fair."""

@@ -11,7 +11,7 @@ from nbformat import NotebookNode, v4
 from dtwidgets.grading.cells import checks_in, lesson_calls, method_calls, statements
 
 BLOCK = re.compile(r"^([ \t]*)# BEGIN SOLUTION[ \t]*\n(.*?)^[ \t]*# END SOLUTION[ \t]*$", re.M | re.S)
-LINE = re.compile(r"^([ \t]*)(return |[^=#\n]+?= )?.*\S[ \t]+# solution[ \t]*$", re.M)
+LINE = re.compile(r"""^([ \t]*)(return |\w[\w.,\[\]"' ]*=(?!=) ?)?.*\S[ \t]+# solution[ \t]*$""", re.M)
 MARKER = re.compile(r"#\s*((begin|end)\s+solution|solution\s*$)", re.I | re.M)
 SETS_TREE = re.compile(r"\.builder\.tree\s*=(?!=)")
 BUILD_ABOVE = "# Build the tree above, then run this cell."
@@ -23,18 +23,7 @@ def blank(code: str) -> str:
     >>> blank("answer = 5 / 14  # solution")
     'answer = ...  # your answer'
     """
-
-    def blank_block(match: re.Match[str]) -> str:
-        indent, body = match.groups()
-        return indent + (BUILD_ABOVE if SETS_TREE.search(body) and not indent else "...  # your code")
-
-    def blank_line(match: re.Match[str]) -> str:
-        indent, lead = match[1], match[2] or ""
-        if SETS_TREE.search(lead):
-            return indent + BUILD_ABOVE
-        return f"{indent}{lead}...  # your {'code' if indent or not lead else 'answer'}"
-
-    blanked = LINE.sub(blank_line, BLOCK.sub(blank_block, code))
+    blanked = LINE.sub(_blank_line, BLOCK.sub(_blank_block, code))
     nested = any("# BEGIN SOLUTION" in body for _, body in BLOCK.findall(code))
     if nested or MARKER.search(blanked):
         raise ValueError(f"A solution marker is misspelt or has no partner in this cell:\n{code}")
@@ -43,7 +32,21 @@ def blank(code: str) -> str:
     return blanked
 
 
-def student_version(solved: NotebookNode, homework: bool = False, term: str = "") -> NotebookNode:
+def _blank_block(match: re.Match[str]) -> str:
+    indent, body = match.groups()
+    return indent + (BUILD_ABOVE if SETS_TREE.search(body) and not indent else "...  # your code")
+
+
+def _blank_line(match: re.Match[str]) -> str:
+    indent, lead = match[1], match[2] or ""
+    if SETS_TREE.search(lead):
+        return indent + BUILD_ABOVE
+    return f"{indent}{lead}...  # your {'code' if indent or not lead else 'answer'}"
+
+
+def student_version(
+    solved: NotebookNode, homework: bool = False, term: str = "", rewrite: Callable[[str], str] = blank
+) -> NotebookNode:
     """The notebook without its solutions, its outputs, or the cells tagged `solution`."""
     notebook = copy.deepcopy(solved)
     notebook.cells = [cell for cell in notebook.cells if "solution" not in cell.metadata.get("tags", ())]
@@ -53,7 +56,7 @@ def student_version(solved: NotebookNode, homework: bool = False, term: str = ""
         notebook.cells = [cell for cell in notebook.cells if not _only_hints(cell)]
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.update(source=_with_options(blank(cell.source), options), outputs=[], execution_count=None)
+            cell.update(source=_with_options(rewrite(cell.source), options), outputs=[], execution_count=None)
         elif re.search("(BEGIN|END) SOLUTION", cell.source):
             raise ValueError(f"Markers work only in code. Tag this cell `solution` instead:\n{cell.source}")
     return notebook
@@ -75,26 +78,33 @@ def _with_options(code: str, options: dict[str, Any]) -> str:
     return code
 
 
-def nbgrader_version(student: NotebookNode, points_of: Callable[[str], float]) -> NotebookNode:
-    """The student's notebook with a test cell after each check, as a source for nbgrader."""
-    notebook = copy.deepcopy(student)
-    last_check = {
-        name: cell.id for cell in notebook.cells if cell.cell_type == "code" for name in checks_in(cell.source)
-    }
-    holder = next(_holder(cell.source) for cell in notebook.cells if lesson_calls([cell.source]))
-    cells = []
-    for cell in notebook.cells:
-        cells.append(cell)
-        names = [name for name, cell_id in last_check.items() if cell_id == cell.id]
-        if names:
-            cell.metadata["nbgrader"] = _nbgrader_cell(f"{names[0]}_answer", solution=True)
-        for name in names:
-            code = f'### BEGIN HIDDEN TESTS\n{holder}["{name}"].marks()\n### END HIDDEN TESTS'
-            test = v4.new_code_cell(f"# This cell is where {name} is marked.\n{code}", id=f"mark-{len(cells)}")
+def in_regions(code: str) -> str:
+    """A code cell with every solution between BEGIN and END SOLUTION, which nbgrader takes out itself."""
+
+    def line_as_region(match: re.Match[str]) -> str:
+        solution = match[0].rpartition("#")[0].rstrip()
+        return f"{_blank_line(match)}\n{match[1]}# BEGIN SOLUTION\n{solution}\n{match[1]}# END SOLUTION"
+
+    def with_prompt(match: re.Match[str]) -> str:
+        return f"{BUILD_ABOVE}\n{match[0]}" if SETS_TREE.search(match[2]) and not match[1] else match[0]
+
+    blank(code)  # refuses markers that don't pair up
+    return LINE.sub(line_as_region, BLOCK.sub(with_prompt, code))
+
+
+def add_nbgrader_tests(notebook: NotebookNode, points_of: Callable[[str], float]) -> None:
+    """Label the cells that have solutions, and put a test cell after each exercise's check."""
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    last_check = {name: cell.id for cell in code for name in checks_in(cell.source)}
+    holder = next(_holder(cell.source) for cell in code if lesson_calls([cell.source]))
+    for cell in code:
+        if BLOCK.search(cell.source):
+            cell.metadata["nbgrader"] = _nbgrader_cell(f"answer-{cell.id}", solution=True)
+        for name in (name for name, cell_id in last_check.items() if cell_id == cell.id):
+            hidden = f'### BEGIN HIDDEN TESTS\n{holder}["{name}"].marks()\n### END HIDDEN TESTS'
+            test = v4.new_code_cell(f"# This cell is where {name} is marked.\n{hidden}", id=f"mark-{name}"[:64])
             test.metadata["nbgrader"] = _nbgrader_cell(name, grade=True, locked=True, points=points_of(name))
-            cells.append(test)
-    notebook.cells = cells
-    return notebook
+            notebook.cells.insert(notebook.cells.index(cell) + 1, test)
 
 
 def _holder(code: str) -> str:

@@ -25,7 +25,7 @@ SYSTEM_CALLS = """
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
     getpid getppid gettid getuid geteuid getgid getegid
 """.split()  # noqa: SIM905
-CLONE_THREAD, FIOCLEX = 0x10000, 0x5451
+CLONE_THREAD, FIOCLEX, F_DUPFD_CLOEXEC = 0x10000, 0x5451, 1030
 LAST_PLAIN_FCNTL = 4  # F_SETFL; later commands can direct signals at other processes
 
 
@@ -54,6 +54,7 @@ def _call_filter() -> Any:
     calls.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # so that the C library falls back on clone
     calls.add_rule(seccomp.ALLOW, "prlimit64", seccomp.Arg(2, seccomp.EQ, 0))  # reading a limit, not setting it
     calls.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.LE, LAST_PLAIN_FCNTL))
+    calls.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.EQ, F_DUPFD_CLOEXEC))
     calls.add_rule(seccomp.ALLOW, "ioctl", seccomp.Arg(1, seccomp.EQ, FIOCLEX))
     return calls
 

@@ -53,7 +53,8 @@ class _Sitting:
     def __init__(self, job: Job, report: IO[str]) -> None:
         self._job, self._report = job, report
         self._exercises: dict[str, SimpleNamespace] = {}
-        self._functions: dict[str, list[Any]] = defaultdict(list)
+        #: Each function that was checked, and what the notebook's names meant at the time.
+        self._functions: dict[str, list[tuple[Any, dict[str, Any]]]] = defaultdict(list)
         self.progress = _nothing
         dtwidgets.Lesson = dtwidgets.exercises.Lesson = lambda *_, **__: self  # type: ignore[assignment,misc]
         main = sys.modules["__main__"] = ModuleType("__main__")
@@ -77,7 +78,7 @@ class _Sitting:
 
     def _hear(self, exercise: str, answer: Any) -> None:
         if exercise in self._job.trials:
-            self._functions[exercise].append(answer)
+            self._functions[exercise].append((answer, dict(self._names)))
         elif (value := answer.splits if isinstance(answer, Tree) else plain(answer)) is not None:
             self.tell(exercise=exercise, answer=to_json(value))
 
@@ -99,7 +100,7 @@ class _Sitting:
         lacks_a_name = False
         for number, step in cell:
             # Without this, a failed `answer = …` would have another exercise's answer checked.
-            if f"step {number}" in self._job.skip or (step.uses & unset and not step.code.startswith(("def ", "@"))):
+            if f"step {number}" in self._job.skip or (step.uses & unset and not step.is_definition):
                 unset |= step.binds - {"lesson"}
             elif error := self._run(f"step {number}", step.code, self._names):
                 unset |= step.binds - {"lesson"}
@@ -120,19 +121,29 @@ class _Sitting:
         return None
 
     def run_trials(self) -> None:
+        final = dict(self._names)
         for exercise, trial in self._job.trials.items():
-            checked = [function for function in self._functions[exercise] if callable(function)]
-            names = [*trial.names, *(getattr(function, "__name__", "") for function in checked)]
-            found = [*checked, *(self._names.get(name) for name in names)]
-            versions = list({id(function): function for function in found if callable(function)}.values())
-            versions = versions[-MOST_VERSIONS:]
-            if trial.source and f"source {exercise}" not in self._job.skip:
-                restored = dict(self._names)
-                if not self._run(f"source {exercise}", trial.source, restored):
-                    versions.append(restored.get(trial.names[0]))
-            for number, function in enumerate(versions):
+            for number, (function, names) in enumerate(self._versions(exercise, trial, final)):
                 if (part := f"function {exercise} {number}") not in self._job.skip:
+                    self._names |= final | names
                     self._try(part, exercise, function, trial)
+
+    def _versions(self, exercise: str, trial: Trial, final: dict[str, Any]) -> list[tuple[Any, dict[str, Any]]]:
+        """The function as it was at each check, and as the notebook leaves it. Either may be the right one."""
+        used = {name for step in self._job.steps if step.is_definition for name in step.uses}
+        found = [
+            (function, {name: then[name] for name in used & then.keys() if then[name] is not final.get(name)})
+            for function, then in self._functions[exercise]
+        ]
+        names = [*trial.names, *(getattr(function, "__name__", "") for function, _ in found)]
+        found += [(final.get(name), {}) for name in names]
+        distinct = {(id(function), bool(changed)): (function, changed) for function, changed in found}
+        versions = [version for version in distinct.values() if callable(version[0])][-MOST_VERSIONS:]
+        if trial.source and f"source {exercise}" not in self._job.skip:
+            restored = dict(final)
+            if not self._run(f"source {exercise}", trial.source, restored):
+                versions.append((restored.get(trial.names[0]), {}))
+        return versions
 
     def _try(self, part: str, exercise: str, function: Any, trial: Trial) -> None:
         outcomes = []

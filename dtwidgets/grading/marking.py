@@ -37,7 +37,7 @@ class Marking:
     def marks(self) -> list[Mark]:
         marks = []
         for name, problem in self._problems.items():
-            mark = Mark(name, self._paper.syllabus.heading(name), problem.points)
+            mark = Mark(name, self._paper.syllabus.heading(name, problem), problem.points)
             if name in self._by_code and self._findings is None:
                 mark.withhold(NOT_RUN)
             elif isinstance(problem, Function):

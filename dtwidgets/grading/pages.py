@@ -53,7 +53,7 @@ def work_html(problem: Problem, answer: Any) -> str:
     if isinstance(problem, BuildTree):
         return f'{html}<h3>Your tree</h3><div class="tree">{draw(problem.start.replay(answer)).svg}</div>'
     if isinstance(problem, Function):
-        return html + f"<h3>Your function</h3><pre>{escape(brief(answer, 10_000))}</pre>" * bool(answer)
+        return html + f"<h3>Your function</h3><pre>{escape(brief(answer.strip(), 10_000))}</pre>" * bool(answer)
     return html + cards.lines(problem.echo(answer), "font-weight:600;margin:10px 0")
 
 
@@ -122,8 +122,9 @@ def _exercise_row(marks: Sequence[Mark]) -> list[str]:
     shares = [mark.earned / mark.points for mark in marks if mark.earned is not None and mark.points]
     untried = sum(not mark.verdict and not mark.withheld and mark.override is None for mark in marks)
     counts = shares.count(1), sum(0 < share < 1 for share in shares), shares.count(0) - untried, untried
-    slips = (mark.verdict for mark in marks if mark.verdict and not mark.verdict.right)
-    mistakes = Counter(verdict.message for verdict in slips if verdict.message).most_common(MOST_MISTAKES)
+    slips = Counter(mark.verdict.message for mark in marks if mark.verdict and not mark.verdict.right)
+    unnamed = slips.pop("", 0)
+    mistakes = slips.most_common(MOST_MISTAKES) + [("*No known mistake*", unnamed)] * bool(unnamed)
     listed = "".join(f'<div class="mistake"><b>{count}</b>{markdown(message)}</div>' for message, count in mistakes)
     average = f"{mean(shares):.0%}{cards.bar(mean(shares))}" if shares else ""
     return [escape(marks[0].exercise), average, *map(str, counts), listed]

@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 
 from dtwidgets.exercises.record import MIME, records_in
 from dtwidgets.exercises.syllabus import is_built_in
-from dtwidgets.grading.blanking import nbgrader_version, student_version
+from dtwidgets.grading.blanking import add_nbgrader_tests, blank, in_regions, student_version
 from dtwidgets.grading.cells import code_cells, lesson_calls, lesson_options
 from dtwidgets.grading.modules import Catalogue
 
@@ -54,7 +54,7 @@ class Release:
         return target
 
     def notebook(self, solved: Path) -> NotebookNode:
-        notebook = student_version(read(solved), self.homework, self.term)
+        notebook = student_version(read(solved), self.homework, self.term, in_regions if self.nbgrader else blank)
         name = _lesson_name(notebook)
         if (self.homework or self.term or self.nbgrader) and not name:
             raise ValueError(f"{solved} has no Lesson(...) cell.")
@@ -62,7 +62,7 @@ class Release:
             syllabus = Catalogue(_own_module(solved, name)).find(name)
             if syllabus is None:
                 raise ValueError(f"There is no {name}.py beside {solved}.")
-            return nbgrader_version(notebook, lambda exercise: syllabus.pose(exercise).points)
+            add_nbgrader_tests(notebook, lambda exercise: syllabus.pose(exercise).points)
         return notebook
 
     def is_current(self, solved: Path) -> bool:
@@ -139,7 +139,8 @@ def _contents(notebook: NotebookNode) -> list[tuple[object, ...]]:
 
 def _holds_work(notebook: NotebookNode) -> bool:
     answered = any(list(record) for record in records_in(notebook)[0])
-    return answered or code_cells(student_version(notebook)) != code_cells(notebook)
+    generated = any(cell.id.startswith("mark-") for cell in notebook.cells)
+    return answered or (not generated and code_cells(student_version(notebook)) != code_cells(notebook))
 
 
 def _lesson_name(notebook: NotebookNode) -> str:

@@ -24,6 +24,10 @@ class Step:
     binds: frozenset[str]
     uses: frozenset[str]
 
+    @property
+    def is_definition(self) -> bool:
+        return self.code.startswith(("def ", "class ", "@"))
+
 
 @dataclass(eq=False)
 class _Statement:

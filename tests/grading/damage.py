@@ -68,6 +68,12 @@ def helper_state_built_up_in_other_cells(student):
 
 
 @kind
+def a_helpers_name_reused_further_down(student):
+    student.write("write_gain", GAIN.replace("dt.entropy(", "entropy("), 1)
+    student.add_cell("entropy = entropy('aab')", before="progress")
+
+
+@kind
 def check_outputs_cleared(student):
     student.cleared = set(POINTS)
 

@@ -1,0 +1,56 @@
+"""`dtwidgets grade` beside real nbgrader: the same notebooks, the same cores, whole commands timed."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import nbformat
+from grading.marker import read_csv
+from grading.nbgrader_course import Course, work_through
+
+LESSON = Path(__file__).parents[2] / "lessons/solutions/02_information_gain.ipynb"
+
+
+def time_marking(students=30, solved=LESSON):
+    """Seconds for dtwidgets and for nbgrader to mark this many right submissions, each with its own id.
+
+    nbgrader marks one notebook at a time, so each core is given a course of its own with a share of the class.
+    """
+    cores = min(os.cpu_count() or 1, students)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        courses = [Course(folder / f"course{core}", solved) for core in range(cores)]
+        (folder / "class").mkdir()
+
+        def hand_in(number):
+            course = courses[number % cores]
+            path = course.submit(f"s{number}", course.source)
+            nbformat.write(work_through(path), path)
+            shutil.copy(path, folder / f"class/s{number}.ipynb")
+
+        with ThreadPoolExecutor(cores) as pool:
+            list(pool.map(hand_in, range(students)))
+
+        own_modules = [word for module in solved.parent.glob("*.py") for word in ("--exercises", module)]
+        command = [sys.executable, "-m", "dtwidgets", "grade", folder / "class", "--out", folder / "marks", "--trust"]
+        began = time.perf_counter()
+        subprocess.run([*command, *own_modules], check=True, capture_output=True)
+        ours = time.perf_counter() - began
+
+        began = time.perf_counter()
+        running = [course.start("autograde", "unit") for course in courses]
+        for course, process in zip(courses, running, strict=True):
+            course.finish(process)
+        theirs = time.perf_counter() - began
+
+        rows = read_csv(folder / "marks/grades.csv")
+        totals = {student: sum(marks.values()) for course in courses for student, marks in course.marks().items()}
+        assert len(totals) == students
+        assert {row["student"]: float(row["score"]) for row in rows} == totals
+        assert all(row["score"] == row["max_score"] for row in rows)
+    return ours, theirs

@@ -1,0 +1,121 @@
+import re
+import shlex
+from pathlib import Path
+
+import nbformat
+import pytest
+from exercises.orchard_notebook import write_solutions
+from grading.classroom import Student
+from grading.marker import grade, read_csv
+from nbformat import v4
+
+from dtwidgets.cli import main
+from dtwidgets.grading.blanking import blank
+
+REPOSITORY = Path(__file__).parents[2]
+
+
+def release(*words):
+    return main(["release", *map(str, words)])
+
+
+@pytest.fixture(scope="module")
+def solved(tmp_path_factory):
+    path = write_solutions(tmp_path_factory.mktemp("course"))
+    assert release(path.parent, "--refresh") == 0
+    return path
+
+
+@pytest.mark.parametrize(
+    ("code", "blanked"),
+    [
+        ("answer = f(x=1) == 2  # solution\ncheck(answer)", "answer = ...  # your answer\ncheck(answer)"),
+        ("def f():\n    return g(a = 1)  # solution", "def f():\n    return ...  # your code"),
+        ("def f():\n    # BEGIN SOLUTION\n    a = 1\n\n    # END SOLUTION", "def f():\n    ...  # your code"),
+        ('lesson["x"].builder.tree = tree  # solution', "# Build the tree above, then run this cell."),
+        ("secret(a, b = 1)  # solution", "...  # your code"),
+    ],
+)
+def test_solutions_are_blanked(code, blanked):
+    assert blank(code) == blanked
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["# BEGIN SOLUTION\na = 1", "a = 1 #Solution", "# begin solution\na\n# end solution", "a = f(\n1)  # solution"],
+)
+def test_a_marker_that_would_leak_a_solution_is_refused(code):
+    with pytest.raises(ValueError, match="SOLUTION|marker"):
+        blank(code)
+
+
+def test_the_student_notebook_has_pictures_but_no_solution_record_or_widget_state(solved):
+    text = (solved.parents[1] / solved.name).read_text("utf-8")
+    assert "Not tried yet" in text and "<svg" in text
+    assert not re.search(r"SOLUTION|# solution|Right|Counter\(labels|vnd\.|\"widgets\"|iopub", text)
+    assert not list(solved.parents[1].rglob(".dtwidgets"))
+
+
+def test_releasing_again_gives_the_same_bytes(solved, tmp_path):
+    assert release(solved, "--out", tmp_path) == 0
+    assert (tmp_path / solved.name).read_bytes() == (solved.parents[1] / solved.name).read_bytes()
+
+
+def test_check_fails_when_a_cell_has_changed(solved, tmp_path):
+    assert release(solved, "--check") == 0
+    changed = write_solutions(tmp_path)
+    changed.write_text(changed.read_text().replace("import math", "import math, os"))
+    assert release(changed, "--out", solved.parents[1], "--check") == 1
+
+
+def test_the_solved_notebook_gets_full_marks_and_the_blank_one_none(solved, tmp_path):
+    rows = grade(solved.parents[1], tmp_path)
+    assert [(row["score"], row["status"]) for row in rows.values()] == [
+        ("0", "untouched: it holds no answer"),
+        ("10", "ok"),
+    ]
+
+
+def test_homework_needs_an_id_and_has_no_hints(solved, tmp_path):
+    assert release(solved, "--out", tmp_path, "--homework", "--term", "O'Neill") == 0
+    cells = nbformat.read(tmp_path / solved.name, 4).cells
+    assert cells[0].source.endswith("""Lesson("orchard", student="", term="O'Neill", homework=True)""")
+    assert not any("hint" in cell.source for cell in cells)
+    assert "Type your id" in cells[3].outputs[0].data["text/plain"]
+
+
+def test_nobodys_work_is_overwritten(solved, tmp_path, capsys):
+    work = Student("ada").answer_all().content()
+    (tmp_path / solved.name).write_bytes(work)
+    assert release(solved, "--out", tmp_path) == release(solved, "--out", solved.parent) == 2
+    assert release(solved, "--homework") == 2
+    assert (tmp_path / solved.name).read_bytes() == work
+    assert re.search("holds someone's answers.*overwrite the solved.*--out", capsys.readouterr().err, re.S)
+
+
+def test_the_example_in_the_docs_works(tmp_path, monkeypatch):
+    page = (REPOSITORY / "docs/exercises.md").read_text("utf-8")
+    table, module, cells, commands = re.findall(r"```\w+\n(.*?)```", page, re.S)[:4]
+    monkeypatch.chdir(tmp_path)
+    for folder in ("solutions", "submissions"):
+        Path(folder).mkdir()
+    Path("solutions/loans.csv").write_text(table)
+    Path("solutions/loans.py").write_text(module)
+    notebook = v4.new_notebook(cells=[v4.new_code_cell(code.strip()) for code in cells.split("# %%")[1:]])
+    nbformat.write(notebook, "solutions/loans.ipynb")
+    notebook.cells[0].source = notebook.cells[0].source.replace('student=""', 'student="ada"')
+    nbformat.write(notebook, "submissions/ada.ipynb")
+    for command in commands.splitlines():
+        assert main(shlex.split(command)[1:] + ["--trust"] * ("grade" in command)) == 0
+    assert {path.name for path in Path("handout").iterdir()} == {"loans.csv", "loans.ipynb", "loans.py"}
+    assert [(row["student"], row["score"]) for row in read_csv(Path("marks/grades.csv"))] == [("ada", "3")]
+
+
+@pytest.mark.parametrize(
+    "solved_lesson", sorted(REPOSITORY.glob("lessons/solutions/*.ipynb")), ids=lambda path: path.stem
+)
+def test_each_lesson_gets_full_marks_solved_and_none_blank(solved_lesson, tmp_path):
+    (full,) = grade(solved_lesson, tmp_path / "solved").values()
+    assert (full["score"], full["status"]) == (full["max_score"], "ok")
+    (none,) = grade(solved_lesson.parents[1] / solved_lesson.name, tmp_path / "blank").values()
+    assert (none["score"], none["status"]) == ("0", "untouched: it holds no answer")
