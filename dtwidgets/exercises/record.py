@@ -78,6 +78,14 @@ class Record:
             versions[:] = [known for known in versions if known not in outdated]
             versions.insert(place, replace(entry, clock=_latest(entry, *outdated)))
 
+    def catch_up(self, other: "Record") -> None:
+        """Merge. Where the other record already knows the current entry, its choice between rivals stands."""
+        for key, theirs in other._versions.items():
+            ours = self.versions(key)
+            informed = bool(ours) and any(entry.follows(ours[0]) for entry in theirs)
+            self._versions[key] = []
+            self.merge(theirs + ours if informed else ours + theirs)
+
     def current(self, key: Key, problem: str) -> Entry | None:
         """The current answer to the problem with this fingerprint."""
         return next((entry for entry in self.versions(key) if entry.problem == problem), None)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from dtwidgets.exercises import kernel
-from dtwidgets.exercises.record import BadRecord, Entry, Record, records_in
+from dtwidgets.exercises.record import Entry, Record, records_in
 
 FOLDER = ".dtwidgets"
 
@@ -93,10 +93,11 @@ class SavedWork:
 
     def _load(self, path: Path) -> None:
         try:
-            self.record.merge(self._own(Record.from_json(json.loads(path.read_bytes()))))
+            saved = Record.from_json(json.loads(path.read_bytes()))
+            self.record.catch_up(saved.only(self._own(saved)))
         except FileNotFoundError:
             pass
-        except (BadRecord, ValueError):
+        except ValueError:
             kept = path.replace(path.with_suffix(f".{self._session}.unreadable"))
             self.notices.append(f"An autosave file could not be read. It is kept as {FOLDER}/{kept.name}.")
 

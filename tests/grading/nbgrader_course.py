@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 
 import nbformat
 from nbclient import NotebookClient
@@ -19,7 +20,9 @@ class Course:
         self.released = folder / "release/unit" / solved.name
 
     def start(self, *words):
-        environment = os.environ | {"DTWIDGETS_AUTOSAVE": "on"}
+        # nbgrader runs alembic by name.
+        path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+        environment = os.environ | {"DTWIDGETS_AUTOSAVE": "on", "PATH": path}
         command = [sys.executable, "-m", "nbgrader", *words, "--log-level=ERROR"]
         return subprocess.Popen(command, cwd=self.folder, env=environment, stderr=subprocess.PIPE, text=True)
 
