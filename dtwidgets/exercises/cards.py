@@ -41,7 +41,7 @@ def panel(colour: str, heading: str, body: str = "", aside: str = "") -> str:
     """The frame of every card. The styles are inline so that an output stands alone."""
     return (
         f'<div class="dt-card {NO_MATHS}" style="border-left:4px solid {colour};background:{colour}14;'
-        'border-radius:4px;padding:10px 14px;margin:4px 0;max-width:60em;line-height:1.5">'
+        'border-radius:4px;padding:10px 14px;margin:4px 0;line-height:1.5">'
         '<div style="display:flex;justify-content:space-between;gap:1em">'
         f'<strong>{escape(heading)}</strong><span style="{MUTED}">{escape(aside)}</span></div>{body}</div>'
     )
@@ -67,7 +67,8 @@ def question_body(problem: Problem, render: Markdown = markdown, footer: Sequenc
     if problem.table is not None:
         shown = problem.table.head(MOST_ROWS)
         text.append(shown.to_string(index=False))
-        table = table_html(shown).replace("<table", '<table style="margin:0;font-size:0.9em;line-height:1.05"', 1)
+        table = table_html(shown).replace("<table", '<table style="margin:0;font-size:0.9em"', 1)
+        table = table.replace("<td>", '<td style="padding:1px 10px">')
         if len(shown) < len(problem.table):
             text.append(f"These are the first {len(shown)} of {len(problem.table)} rows; .table has them all.")
             table += lines(text[-1:], MUTED)
@@ -81,7 +82,7 @@ def question_body(problem: Problem, render: Markdown = markdown, footer: Sequenc
                 f'<div style="margin:4px 0 0 1em"><span style="{MUTED}">{letter}</span> <strong>{escape(name)}</strong>'
                 f"{': ' * bool(description)}{prose(description, render, inline=True)}</div>"
             )
-    words = f'<div style="flex:1 1 18em">{words}{lines(footer, MUTED)}</div>'
+    words = f'<div style="flex:1 1 18em;max-width:42em">{words}{lines(footer, MUTED)}</div>'
     html = f'<div style="display:flex;flex-wrap:wrap;column-gap:2em">{words}{table}</div>'
     return Card("\n".join([*text, *footer]), html)
 

@@ -24,7 +24,7 @@ OTHER_QUESTION = (
     "This question changed when you typed your id, and your answer may be to the earlier one. "
     "Run the cell that shows the question, and work from what it shows now."
 )
-NOT_TRIED = "Not tried yet"
+NOT_TRIED, RECORDED = "Not tried yet", "Answer recorded"
 
 
 @dataclass(repr=False)
@@ -150,7 +150,7 @@ class Exercise:
             self._announce(self.builder)
         notes = self._notes(entry, verdict)
         if verdict is None:
-            return cards.notice_card(cards.BLUE, "Answer recorded", notes), None
+            return cards.notice_card(cards.BLUE, RECORDED, notes), None
         return cards.verdict_card(verdict, problem.points, notes), verdict.credit
 
     def _notes(self, entry: Entry, verdict: Verdict | None) -> list[str]:

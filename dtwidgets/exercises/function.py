@@ -67,7 +67,7 @@ class Function(Problem):
     def mark_on(self, cases: Sequence[Arguments], outcomes: Sequence[Outcome]) -> Verdict:
         """Judge what a function did on each of the cases."""
         if borrowed := next((outcome.borrowed for outcome in outcomes if outcome.borrowed), ""):
-            return Verdict(0.0, "Write the working yourself.", (f"Your function calls {borrowed}.",))
+            return Verdict(0.0, "Write the working yourself.", (f"Your function calls the ready-made {borrowed}.",))
         for case, outcome in zip(cases, outcomes, strict=True):
             if fault := self._fault(case, outcome):
                 inputs = ", ".join(_show_argument(argument) for argument in case)

@@ -6,7 +6,7 @@ from typing import Any
 
 MIME = "application/vnd.dtwidgets.record+json"
 FORMAT = 1
-MOST_ENTRIES = 2_000
+MOST_ENTRIES = 500
 
 Key = tuple[str, str, str]  # student, term, exercise
 

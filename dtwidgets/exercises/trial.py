@@ -7,6 +7,7 @@ import textwrap
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
@@ -60,7 +61,7 @@ def _code_of(item: Any) -> Iterator[CodeType]:
         home = item.__module__ if isinstance(item, type) else item.__name__
         members = [member for member in vars(item).values() if getattr(member, "__module__", None) == home]
     else:
-        members = [item]
+        members = [item.func if isinstance(item, partial) else item]
     for member in map(inspect.unwrap, members):
         if hasattr(member, "__code__"):
             yield member.__code__

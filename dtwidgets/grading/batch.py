@@ -53,7 +53,9 @@ def mark_file(submission: Submission, settings: Settings) -> Result:
         result.ids = {paper.student, *(entry.student for entry in paper.record)} - {""}
         result.marks = Marking(paper, sandbox).marks()
         result.flags += sorted(set(paper.faults))
-        if not paper.faults and all(not mark.verdict and mark.flags in ([], [LOST]) for mark in result.marks):
+        # With no id typed and no output stored, it is the lesson as handed out, not work that was lost.
+        harmless = [[]] if paper.student or paper.has_outputs or paper.faults else [[], [LOST]]
+        if all(not mark.verdict and mark.flags in harmless for mark in result.marks):
             result.flags.append("untouched: it holds no answer")
             result.marks = [Mark(mark.exercise, mark.title, mark.points, work=mark.work) for mark in result.marks]
     except Unmarkable as reason:

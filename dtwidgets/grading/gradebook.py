@@ -12,7 +12,7 @@ from dtwidgets.grading.sheets import number_in, read_sheet, write_sheet
 
 # "Participant 123", in any language.
 PARTICIPANT = re.compile(r"\D+(\d+)\s*")
-CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)\s*")
+CANVAS_ASSIGNMENT = re.compile(r"(.*)\(\d+\)")
 ID_HEADINGS = ("SIS Login ID", "SIS User ID", "ID number", "Username", "ID")
 
 
@@ -23,15 +23,15 @@ class Gradebook:
         self._sheet = sheet = read_sheet(path)
         self._lesson, rows = lesson, list(sheet.rows.values())
         self._points_row: list[str] | None = None
-        numbered = sheet.column("ID")
+        numbered, participant = sheet.column("ID"), sheet.column("Identifier") or 0
         if sheet.column("Student") is not None and numbered is not None:
             self._platform, self._name_column = "canvas", sheet.column("Student") or 0
-            numbers = [row[numbered].strip() for row in rows]
+            numbers = [row[numbered].strip().removesuffix(".0") for row in rows]
             above = (row for row, number in zip(rows, numbers, strict=True) if not number)
             self._points_row = next((row for row in above if "points possible" in "".join(row).casefold()), None)
-        elif rows and all(PARTICIPANT.fullmatch(row[0]) for row in rows) and len(sheet.header) > 3:
-            self._platform, self._name_column = "moodle", 1
-            numbers = [PARTICIPANT.sub(r"\1", row[0]) for row in rows]
+        elif rows and all(PARTICIPANT.fullmatch(row[participant]) for row in rows) and len(sheet.header) > 3:
+            self._platform, self._name_column = "moodle", sheet.column("Full name") or 1
+            numbers = [PARTICIPANT.sub(r"\1", row[participant]) for row in rows]
         else:
             raise ValueError(
                 f"{path} is not a Canvas gradebook (with columns Student and ID) or a Moodle grading worksheet "
@@ -52,7 +52,7 @@ class Gradebook:
 
     def _named(self, name: str) -> int:
         for place, heading in enumerate(self._sheet.header):
-            if normalise(name) in (normalise(heading), normalise(CANVAS_ASSIGNMENT.sub(r"\1", heading))):
+            if normalise(name) in (normalise(heading), CANVAS_ASSIGNMENT.sub(r"\1", normalise(heading))):
                 return place
         raise unknown("column", name, self._sheet.header, " in the gradebook")
 
@@ -107,7 +107,7 @@ class Gradebook:
     def _canvas_column(self, example: Result, only_lesson: bool) -> int:
         """The assignment named like the lesson, or the only one if it is empty. Else Canvas will make one."""
         header = self._sheet.header
-        assignments = [place for place, heading in enumerate(header) if CANVAS_ASSIGNMENT.fullmatch(heading)]
+        assignments = [place for place, heading in enumerate(header) if CANVAS_ASSIGNMENT.fullmatch(normalise(heading))]
         names = normalise(example.title), example.lesson.replace("_", ""), example.lesson
         named = [place for place in assignments if any(name in normalise(header[place]) for name in names)]
         for places in (named, assignments if only_lesson else []):
@@ -129,7 +129,8 @@ class Gradebook:
                 return [f"Not entered, because it could not be marked in full: {names}"]
             stated = self._points_row[column] if self._points_row else ""
             if self._platform == "moodle":
-                stated = "".join(row[column + 1 : column + 2])
+                maximum = self._sheet.column("Maximum Grade") or column + 1
+                stated = "".join(row[maximum : maximum + 1])
             row[column] = self._written(score / max_score * (number_in(stated) or max_score), like=stated)
         return []
 

@@ -18,8 +18,9 @@ from dtwidgets.grading.sandbox import Findings, Sandbox
 from dtwidgets.grading.slicing import Program, is_unfinished
 
 NOT_RUN = "not marked, because code is run here only with --trust"
-LOST = "the answer is lost, because the outputs that held it were cleared"
+LOST = "the answer is lost, because the outputs that held it are gone"
 EDITED = "edited after its check"
+MOST_EARLIER = 5
 
 
 class Marking:
@@ -65,7 +66,7 @@ class Marking:
 
     def _others(self, name: str) -> list[Entry]:
         entries = (entry for entry in self._paper.record if entry.exercise == name)
-        return sorted(entries, key=lambda entry: entry.time, reverse=True)
+        return sorted(entries, key=lambda entry: entry.time, reverse=True)[:MOST_EARLIER]
 
     def _may_be_lost(self, name: str) -> bool:
         has_blank_cell = bool(self._paper.typed[name]) and not isinstance(self._problems[name], BuildTree)
@@ -184,11 +185,11 @@ class Marking:
             earlier = [origin] if (origin := paper.record.origin(entry)) else []
             if paper.student and not entry.seen and (recorded or isinstance(problem, Number)):
                 practice = paper.syllabus.pose(name).fingerprint()
-                earlier.append(replace(entry, student="", term="", problem=practice, checked=bool(recorded)))
+                earlier.append(replace(entry, student="", term="", problem=practice))
         else:
             earlier = self._others(name)
         for other in earlier:
-            self._consider_earlier(mark, other, trusted=bool(other.time))
+            self._consider_earlier(mark, other, trusted=bool(recorded) or other in paper.record)
         return None
 
     def _consider_earlier(self, mark: Mark, entry: Entry, trusted: bool) -> None:

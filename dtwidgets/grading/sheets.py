@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MOST_BYTES = 50 * 2**20
-NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)")
+NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 
 
 @dataclass

@@ -98,7 +98,7 @@ def test_an_error_in_a_function_is_feedback():
 
 @pytest.mark.parametrize("borrower", [dt.entropy, lambda labels, alias=dt.entropy: alias(labels)])
 def test_the_packages_own_version_earns_nothing(borrower):
-    assert verdict(orchard.write_entropy(Dice()), borrower).details == ("Your function calls entropy.",)
+    assert verdict(orchard.write_entropy(Dice()), borrower).details == ("Your function calls the ready-made entropy.",)
 
 
 def test_a_forbidden_class_covers_its_methods_and_nothing_else():

@@ -11,8 +11,9 @@ from dtwidgets.exercises.dice import normalise
 from dtwidgets.exercises.syllabus import Syllabus, built_in_names
 from dtwidgets.exercises.trial import attempt
 
-# DTWIDGETS_SWEEP=1000 is the full sweep, which takes some minutes.
-IDS = [f"student{number}" for number in range(int(os.environ.get("DTWIDGETS_SWEEP", "25")))]
+IDS = [f"student{number}" for number in range(1000)]
+# A table or a function's cases take longer to draw. DTWIDGETS_SWEEP=1000 gives those every id too.
+SLOW_IDS = IDS[: int(os.environ.get("DTWIDGETS_SWEEP", "25"))]
 LESSONS = [Syllabus(orchard), *map(Syllabus, built_in_names())]
 EXERCISES = [pytest.param(lesson, name, id=f"{lesson.name}.{name}") for lesson in LESSONS for name in lesson.makers]
 
@@ -74,7 +75,8 @@ def assert_fair(problem):
 @pytest.mark.parametrize(("lesson", "name"), EXERCISES)
 def test_every_variant_is_solvable_and_tells_its_mistakes_apart(lesson, name):
     practice = lesson.pose(name)
-    for problem in (practice, *(lesson.pose(name, student) for student in IDS)):
+    ids = IDS if practice.table is None and not isinstance(practice, Function) else SLOW_IDS
+    for problem in (practice, *(lesson.pose(name, student) for student in ids)):
         assert_fair(problem)
         assert problem.points == practice.points
     assert lesson.pose(name, IDS[0]).fingerprint() == lesson.pose(name, IDS[0]).fingerprint()

@@ -106,7 +106,7 @@ class Student:
     def notebook(self):
         cells = []
         for cell in self.cells:
-            name, outputs = cell["id"], []
+            name, outputs = cell["id"], cell["outputs"]
             if name in ("first", *POINTS) and name not in self.cleared:
                 entries = [entry for entry in self.entries.values() if name in ("first", entry["exercise"])]
                 record = {"format": 1, "lesson": "orchard", "student": self.id, "term": self.term, "entries": entries}

@@ -111,6 +111,26 @@ def outputs_cleared_and_working_broken(student):
 
 
 @kind
+def only_a_tree_done_and_outputs_cleared(student):
+    student.__init__(student.id)
+    student.answer("id3_tree")
+    clear_outputs(student)
+
+
+@kind
+def first_cell_failed_in_run_all(student):
+    clear_outputs(student)
+    student.cell("first")["outputs"] = [{"output_type": "error", "ename": "ImportError", "evalue": "", "traceback": []}]
+
+
+@kind
+def records_dropped_by_an_editor(student):
+    clear_outputs(student)
+    for name in ("first", *POINTS):
+        student.cell(name)["outputs"] = [{"output_type": "display_data", "data": {"text/plain": "✓ Right (1 of 1)"}}]
+
+
+@kind
 def magics(student):
     student.add_cell("%matplotlib inline\n!echo hello\nlen?")
     student.cell("write_entropy")["source"] = "%%time\n" + student.cell("write_entropy")["source"]

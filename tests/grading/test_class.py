@@ -1,9 +1,10 @@
 """A class of 300, with every kind of damage, marked by one command."""
 
+import json
 import zipfile
 
 import pytest
-from grading.classroom import POINTS, Student
+from grading.classroom import POINTS, Student, code_cell
 from grading.damage import DAMAGE
 from grading.marker import grade, number
 
@@ -14,6 +15,7 @@ UNREADABLE = {
     "odd_9004_1_orchard.ipynb": (b'{"cells": [1, 2]}', "not a notebook"),
     "deep_9005_1_orchard.ipynb": (b"[" * 100_000, "not a notebook"),
     "other_9006_1_notes.ipynb": (b'{"cells": []}', "no lesson is named"),
+    "long_9008_1_orchard.ipynb": (json.dumps({"cells": [code_cell("x = x\n" * 6000)]}).encode(), "too large"),
     "printed_9007_1_orchard.pdf": (b"%PDF", "ask for the .ipynb"),
 }
 
@@ -79,5 +81,8 @@ def test_an_unreadable_file_has_a_reason_and_no_score(marked):
 
 def test_the_class_page_counts_each_mistake(marked):
     students, _, out = marked
-    unweighted = sum(student.deserves["root_gain"] == 0 and bool(student.entries) for student in students.values())
+    unweighted = sum(
+        student.deserves["root_gain"] == 0 and (student.id, "root_gain") in student.entries
+        for student in students.values()
+    )
     assert f"<b>{unweighted}</b><p>Weight each branch by its rows." in (out / "class.html").read_text("utf-8")

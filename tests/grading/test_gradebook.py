@@ -54,6 +54,12 @@ def test_another_assignments_marks_are_never_replaced_by_a_guess(tmp_path):
     assert [(row["Quiz (72)"], row["In the orchard"]) for row in rows[1:3]] == [("20.00", "10"), ("", "9")]
 
 
+def test_an_export_saved_again_by_a_spreadsheet_gives_the_same_marks(tmp_path):
+    saved = "\ufeff" + CANVAS.replace(",11,", ",11.0,").replace(",", ";").replace("20.00", "25,00") + ";;;\n"
+    rows = fill(tmp_path, saved, {"ada_11_900_orchard.ipynb": nine_of_ten("x")}, delimiter=";")
+    assert rows[2]["In the orchard (72)"] == "22,5"
+
+
 def test_a_column_can_be_named(tmp_path):
     rows = fill(tmp_path, CANVAS, {"a.ipynb": nine_of_ten("ada")}, "--column", "essay")
     assert (rows[2]["Essay (71)"], rows[2]["In the orchard (72)"]) == ("9", "")
