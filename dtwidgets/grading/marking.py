@@ -152,7 +152,7 @@ class Marking:
                 mark.withhold("not marked, because the notebook's code kept hanging or crashing")
             elif not entry and definitions and all(map(is_unfinished, definitions)):
                 mark.verdict = None
-            elif not tries and (entry or self._paper.typed[name]):
+            elif not tries and (entry or any(literal(given) is not None for given in self._paper.typed[name])):
                 mark.verdict = Verdict(0.0, "The function is missing, or its cell does not run.")
                 mark.flags.append("the function is missing, or its cell does not run")
             elif any(outcome.borrowed for outcomes in tries for outcome in outcomes):

@@ -1,11 +1,12 @@
 """The files that go into `dtwidgets grade`, and those that come out."""
 
+import json
 import zipfile
 
 import pytest
 from exercises.orchard_notebook import MODULE
 from grading import damage
-from grading.classroom import Student
+from grading.classroom import Student, code_cell
 from grading.marker import grade, hand_in, read_csv
 
 from dtwidgets.cli import main
@@ -41,6 +42,18 @@ def test_a_lesson_named_by_a_student_is_never_imported(tmp_path, capsys):
     folder = hand_in(tmp_path / "in", {"a.ipynb": Student("ada").content().replace(b"orchard", b"this")})
     assert "unknown lesson this" in grade(folder, tmp_path / "out")["a.ipynb"]["status"]
     assert "Zen of Python" not in capsys.readouterr().out
+
+
+def test_a_file_that_kills_its_worker_does_not_stop_the_batch(tmp_path):
+    (tmp_path / "fragile.py").write_text(
+        "import os\nfrom dtwidgets.exercises import Number\n"
+        "def one(dice):\n    return os._exit(1) if dice.practice else Number('?', 1)\nEXERCISES = [one]"
+    )
+    cell = 'lesson = dt.Lesson("fragile", student="{}")\nlesson["one"].check(1)'
+    files = {f"{n:02}.ipynb": json.dumps({"cells": [code_cell(cell.format(n or ""))]}).encode() for n in range(16)}
+    rows = grade(hand_in(tmp_path / "in", files), tmp_path / "out", "--exercises", tmp_path / "fragile.py", "--jobs", 2)
+    assert [row["score"] for row in rows.values()] == [""] + ["1"] * 15
+    assert "crashes Python" in rows["00.ipynb"]["status"]
 
 
 def test_names_and_answers_stay_text(tmp_path):
