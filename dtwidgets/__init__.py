@@ -11,6 +11,8 @@ _HOMES = {
     "ngram_dialog_act_entropy": "engine.words",
     "Forest": "engine.forest",
     "HoeffdingTree": "engine.hoeffding",
+    "save_tree": "engine.saving",
+    "load_tree": "engine.saving",
     "read_table": "datasets.reading",
     "load": "datasets",
     "draw": "views.drawing",
@@ -31,6 +33,8 @@ __all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("datasets", "sklearn"):
+        return import_module(f"dtwidgets.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'dtwidgets' has no attribute {name!r}")
     globals()[name] = getattr(import_module(f"dtwidgets.{_HOMES[name]}"), name)
