@@ -23,6 +23,7 @@ class Frontier:
     sizes: np.ndarray  # entries of `rows` for each node
     rows: np.ndarray  # positions in the table, node after node
     weights: np.ndarray | None = None  # how often each was drawn into a bootstrap sample
+    tree: np.ndarray | None = None  # in a forest, each node's tree
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -36,7 +37,8 @@ class Frontier:
             return self
         kept = mask.repeat(self.sizes)
         weights = None if self.weights is None else self.weights[kept]
-        return Frontier(self.ids[mask], self.stats[mask], self.depth[mask], self.sizes[mask], self.rows[kept], weights)
+        nodes = self.ids[mask], self.stats[mask], self.depth[mask], self.sizes[mask]
+        return Frontier(*nodes, self.rows[kept], weights, None if self.tree is None else self.tree[mask])
 
     def batches(self) -> Iterator[tuple[slice, "Frontier"]]:
         """Runs of neighbouring nodes, with about CELLS_AT_ONCE rows in each."""

@@ -72,7 +72,9 @@ def grow(
         opened = stays_open.nonzero()[0]
         sizes = np.bincount(child, minlength=n_born)[opened]
         weights = None if frontier.weights is None else frontier.weights.take(order)
-        frontier = Frontier(opened + n_nodes, stats[opened], depth[opened], sizes, frontier.rows.take(order), weights)
+        tree = None if frontier.tree is None else frontier.tree.repeat(n_children)[opened]
+        rows = frontier.rows.take(order)
+        frontier = Frontier(opened + n_nodes, stats[opened], depth[opened], sizes, rows, weights, tree)
         n_nodes += n_born
     return Nodes(_merged(nodes.questions, asked, n_nodes), *map(np.concatenate, zip(*born, strict=True)))
 

@@ -22,9 +22,7 @@ class Trial:
 
     def _losses(self, at: np.ndarray, truth: np.ndarray) -> np.ndarray:
         """The loss at each node, of rows that take those nodes' answers."""
-        answers = self.tree.answers.take(at)
-        losses = (answers - truth) ** 2 if self.tree.is_regression else answers != truth
-        return np.bincount(at, losses, len(self.tree.nodes))
+        return np.bincount(at, self.tree.losses(self.tree.answers.take(at), truth), len(self.tree.nodes))
 
     @cached_property
     def _own_loss(self) -> np.ndarray:

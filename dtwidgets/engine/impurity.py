@@ -3,6 +3,7 @@
 A node's *stats* are its class counts or, in regression, its rows, mean and variance.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -102,7 +103,9 @@ def _counts(labels: Iterable[Any] | None, counts: Iterable[float] | None) -> np.
     if labels is not None and counts is None:
         if isinstance(labels, pd.DataFrame | Mapping):
             raise TypeError("Give one column of labels, such as table['play'], or counts=[9, 5].")
-        return (labels if isinstance(labels, pd.Series) else pd.Series(list(labels))).value_counts().to_numpy()
+        if isinstance(labels, pd.Series):
+            return labels.value_counts().to_numpy()
+        return np.array([count for label, count in Counter(labels).items() if pd.isna(label) is not True])
     if counts is None or labels is not None:
         raise TypeError("Give either labels, such as ['yes', 'no', 'no'], or counts=[1, 2].")
     array = np.array(list(counts.values() if isinstance(counts, Mapping) else counts), dtype=float)

@@ -77,6 +77,15 @@ class Predictor:
         rows, truth = self.with_truth(rows)
         return float(np.sqrt(((self._answers(rows) - truth) ** 2).mean()))
 
+    def losses(self, answers: np.ndarray, truth: np.ndarray) -> np.ndarray:
+        """1 for each wrong class, or each squared error."""
+        return (answers - truth) ** 2 if self.is_regression else answers != truth
+
+    def as_error(self, loss: np.ndarray, n_rows: float | np.ndarray) -> np.ndarray:
+        """A total loss as the share of wrong rows, or as the RMSE."""
+        mean = np.maximum(loss, 0) / n_rows
+        return np.sqrt(mean) if self.is_regression else mean
+
     def with_truth(self, rows: Rows) -> tuple[pd.DataFrame, np.ndarray]:
         """The rows that have a target, and those targets in the form of `_answers`."""
         rows = rows_with_target(as_frame(rows), self.target)
@@ -154,10 +163,6 @@ class TreeModel(Predictor):
     def training_error(self) -> float:
         """The share of training rows predicted wrongly, or their RMSE."""
         return float(self.as_error(self.node_loss[self.nodes.is_leaf].sum(), self.node_rows[0]))
-
-    def as_error(self, loss: np.ndarray, n_rows: float) -> np.ndarray:
-        mean = np.maximum(loss, 0) / n_rows
-        return np.sqrt(mean) if self.is_regression else mean
 
     def answers_for(self, matrix: np.ndarray) -> np.ndarray:
         return self.answers.take(self.nodes.route(matrix)[0])

@@ -74,6 +74,20 @@ class Nodes:
         count = len(stats)
         return cls(Questions.of_leaves(count), np.full(count, NONE), np.full(count, LEFT), np.zeros(count, int), stats)
 
+    @classmethod
+    def joined(cls, parts: list["Nodes"]) -> "Nodes":
+        """Several sets of trees as one."""
+        columns = []
+        for nodes, shift in zip(parts, starts_of(np.array([len(part) for part in parts])), strict=True):
+            old, parent = nodes.questions, np.where(nodes.parent == NONE, NONE, nodes.parent + shift)
+            links = old.first_child + shift, old.missing_child + shift
+            values = old.value_keys + value_key(shift, 0), old.value_children + shift
+            columns.append(
+                (old.attribute, old.threshold, *links, *values, parent, nodes.branch, nodes.depth, nodes.stats)
+            )
+        *questions, parent, branch, depth, stats = map(np.concatenate, zip(*columns, strict=True))
+        return cls(Questions(*questions), parent, branch, depth, stats)
+
     def __len__(self) -> int:
         return len(self.parent)
 

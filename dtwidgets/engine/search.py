@@ -48,10 +48,10 @@ class Scores:
         chosen = line, np.arange(n_nodes)
         attribute = self.attributes[chosen]
         threshold = thresholds(self.table, attribute, self.low[chosen], self.high[chosen])
+        attribute = np.where(np.isfinite(self.score[chosen]), attribute, NONE)
         slot, rank = key_parts(self.left_values)
         node = slot % n_nodes
-        left_values = value_key(node, rank)[slot // n_nodes == line[node]]
-        attribute = np.where(np.isfinite(self.score[chosen]), attribute, NONE)
+        left_values = value_key(node, rank)[(slot // n_nodes == line[node]) & (attribute[node] != NONE)]
         return Splits(attribute, threshold, self.missing_side[chosen], left_values)
 
 

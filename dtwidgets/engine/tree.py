@@ -160,7 +160,7 @@ class Tree(TreeModel):
         if threshold is None and left is None and (self.binary or not column.is_nominal):
             best = self.search.scores(leaf, np.array([[position]])).splits()
             if column.is_nominal:
-                left = [column.value_of(rank) for rank in best.left_values]
+                left = [column.value_of(rank) for rank in best.left_values] or None
             else:
                 threshold = best.threshold[0] if best.attribute[0] != NONE else np.inf
         split = {"attribute": attribute, "threshold": threshold, "left": left, "missing": missing}

@@ -40,7 +40,21 @@ class Arithmetic:
             for step in self.steps
         )
 
+    def _repr_html_(self) -> str:
+        left = "text-align:left"
+        rows = (
+            tag(
+                "tr",
+                tag("th", escape(step.subject), style=left),
+                tag("td", escape(step.detail), style=left),
+                tag("td", step.working, " = " * bool(step.working), tag("b", escape(step.result)), style=left),
+            )
+            for step in self.steps
+        )
+        return tag("table", *rows, cls="mathjax_ignore")
+
     def html(self) -> str:
+        """For a widget, whose style sheet stacks the fractions."""
         rows = (
             tag(
                 "tr",

@@ -230,9 +230,8 @@ class TreeBuilder(HtmlWidget):
         next_leaf = bench.next_open_leaf(bench.picture.address)
         look = bench.limits, shown and shown[1].has_remarks
         picture = bench.picture.html(shown[1].lit() if shown else None, look, **self._drawing_options())
-        place = wording.describe_place(node)
         side = controls.column(
-            tag("div", tag("small", "Selected: "), tag("b", escape(place)), cls="dtw-place", title=place),
+            controls.selection(node),
             tag("p", escape(self._advice(next_leaf)), cls="dtw-note", aria_live="polite"),
             self._attributes.html(),
             button("Next mixed leaf →", "next", enabled=next_leaf not in (None, node), cls="dtw-primary"),

@@ -4,7 +4,9 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from dtwidgets.engine.node import Node
 from dtwidgets.views.markup import escape, tag
+from dtwidgets.views.wording import describe_place
 
 
 def button(text: str, action: str, value: Any = None, enabled: bool = True, **attributes: Any) -> str:
@@ -90,18 +92,23 @@ def typed_number(text: Any, what: str) -> float:
     raise ValueError(f"{what} needs a number such as 2.5, with no thousands separator, not “{text}”.")
 
 
-def row_picker(action: str, index: int, total: int) -> str:
-    """The action gets a row's number, counted from 1, for `typed_row`."""
+def stepper(noun: str, action: str, index: int, total: int) -> str:
+    """Pick one of several. The action gets its number, counted from 1, for `typed_place`."""
     return row(
-        field("Row", action, index + 1, 5, data_key=action),
+        field(noun, action, index + 1, 3, data_key=action),
         note(f"of {total:,}"),
-        button("‹", action, index, index > 0, aria_label="Previous row", data_key=f"{action}-back"),
-        button("›", action, index + 2, index + 1 < total, aria_label="Next row", data_key=f"{action}-on"),
+        button("‹", action, index, index > 0, aria_label=f"Previous {noun.lower()}", data_key=f"{action}-back"),
+        button("›", action, index + 2, index + 1 < total, aria_label=f"Next {noun.lower()}", data_key=f"{action}-on"),
     )
 
 
-def typed_row(text: Any, total: int) -> int:
-    number = typed_number(text, "The row")
+def typed_place(text: Any, total: int, noun: str) -> int:
+    number = typed_number(text, f"The {noun}")
     if number % 1 or not 1 <= number <= total:
-        raise ValueError(f"Rows are numbered from 1 to {total:,}, so there is no row {text}.")
+        raise ValueError(f"There is no {noun} {text}. They are numbered from 1 to {total:,}.")
     return int(number) - 1
+
+
+def selection(node: Node) -> str:
+    place = describe_place(node)
+    return tag("div", tag("small", "Selected: "), tag("b", escape(place)), cls="dtw-place", title=place)

@@ -10,7 +10,7 @@ from dtwidgets.engine.node import Node
 from dtwidgets.views.markup import escape, tag
 from dtwidgets.views.rules import explain, stop_of
 from dtwidgets.views.wording import label
-from dtwidgets.widgets.controls import column, field, note, row, row_picker, select, typed_number, typed_row
+from dtwidgets.widgets.controls import column, field, note, row, select, stepper, typed_number, typed_place
 from dtwidgets.widgets.panels.panel import Panel
 from dtwidgets.widgets.workbench import Workbench
 
@@ -36,7 +36,7 @@ class OneRowPanel(Panel):
         return stop_of(self.bench.tree, self._row)
 
     def do_row(self, text: str) -> None:
-        self._index, self._typed = typed_row(text, len(self.bench.tree.data)), {}
+        self._index, self._typed = typed_place(text, len(self.bench.tree.data), "row"), {}
 
     def do_cell(self, change: list[str]) -> None:
         attribute, text = self.bench.tree.schema.attributes[int(change[0])], change[1].strip()
@@ -71,7 +71,7 @@ class OneRowPanel(Panel):
             if self._typed
             else f"Its true {label(tree.target)} is {label(frame[tree.target].iloc[0])}."
         )
-        picker = row_picker("row", self._index, len(tree.data))
+        picker = stepper("Row", "row", self._index, len(tree.data))
         *steps, answer = map(escape, explain(tree, frame).splitlines())
         way = column(tag("ol", *(tag("li", step) for step in steps)), tag("b", answer), note(truth), aria_live="polite")
         return row(column(picker, row(*fields)), way, cls="dtw-halves")

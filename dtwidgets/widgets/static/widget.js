@@ -81,12 +81,18 @@ function copyText(source, button) {
   navigator.clipboard?.writeText(source.textContent).then(() => (button.textContent = "Copied"));
 }
 
+// A field that is one of several for the same action says which, in its data-value.
+function entryOf(field) {
+  const entered = field.type === "checkbox" ? field.checked : field.value;
+  return field.dataset.value === undefined ? entered : [field.dataset.value, entered];
+}
+
 function listenToFields(root, line) {
   root.addEventListener("input", ({ target }) => {
-    if (target.type === "range") line.sendLatest(target.dataset.action, target.value);
+    if (target.type === "range") line.sendLatest(target.dataset.action, entryOf(target));
   });
   root.addEventListener("change", async ({ target }) => {
-    const { action, value, most } = target.dataset;
+    const { action, most } = target.dataset;
     if (!action || target.type === "range") return;
     if (target.type === "file") {
       const [file] = target.files;
@@ -95,8 +101,7 @@ function listenToFields(root, line) {
       target.value = "";
       return;
     }
-    const entered = target.type === "checkbox" ? target.checked : target.value;
-    line.send(action, value === undefined ? entered : [value, entered]);
+    line.send(action, entryOf(target));
   });
 }
 

@@ -1,0 +1,1 @@
+"""The exercises of each lesson. A module is named after its notebook."""

@@ -1,0 +1,60 @@
+"""A split's score worked by hand, rightly and in the ways that students get it wrong."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+
+Impurity = Callable[[Sequence[Any]], float]
+Branches = Sequence[Sequence[Any]]
+
+
+def branches(table: pd.DataFrame, attribute: str, target: str) -> list[list[Any]]:
+    groups = defaultdict(list)
+    for value, answer in zip(table[attribute].tolist(), table[target].tolist(), strict=True):
+        groups[value].append(answer)
+    return list(groups.values())
+
+
+def pooled(groups: Branches) -> list[Any]:
+    return [answer for group in groups for answer in group]
+
+
+def left_over(impurity: Impurity, groups: Branches) -> float:
+    return sum(len(group) * impurity(group) for group in groups) / sum(map(len, groups))
+
+
+def drop(impurity: Impurity, groups: Branches) -> float:
+    return impurity(pooled(groups)) - left_over(impurity, groups)
+
+
+def weighting_mistakes(impurity: Impurity, measure: str) -> dict[str, Callable[[Branches], float]]:
+    def summed(groups: Branches) -> float:
+        return sum(map(impurity, groups))
+
+    return {
+        "You took a plain mean of the branches. Weight each by its share of the rows.": lambda groups: (
+            impurity(pooled(groups)) - summed(groups) / len(groups)
+        ),
+        "You added the branches up as they are. Weight each by its share of the rows first.": lambda groups: (
+            impurity(pooled(groups)) - summed(groups)
+        ),
+        f"That is the {measure} left after the split. Take it away from the {measure} before.": lambda groups: (
+            left_over(impurity, groups)
+        ),
+    }
+
+
+def of_table(score: Callable[[Branches], float]) -> Callable[[pd.DataFrame, str, str], float]:
+    """The score as a function of (table, attribute, target), which is what students write."""
+    return lambda table, attribute, target: score(branches(table, attribute, target))
+
+
+def split_cases(tables: Iterable[pd.DataFrame]) -> list[tuple[pd.DataFrame, str, str]]:
+    """Arguments for such a function: each table's first two attributes in turn."""
+    return [
+        (table[[attribute, table.columns[-1]]], attribute, table.columns[-1])
+        for table in tables
+        for attribute in table.columns[:2]
+    ]
