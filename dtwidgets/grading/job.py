@@ -39,6 +39,7 @@ class Job:
     trials: dict[str, Trial]
     tables: dict[str, pd.DataFrame]
     trees: dict[str, Tree]
+    held_out: dict[str, pd.DataFrame | None]
     #: The parts that hung or crashed in an earlier run.
     skip: set[str] = field(default_factory=set)
 
@@ -66,7 +67,7 @@ class _Sitting:
 
     def __getitem__(self, name: str) -> SimpleNamespace:
         if name not in self._exercises:
-            builder = SimpleNamespace(tree=self._job.trees.get(name))
+            builder = SimpleNamespace(tree=self._job.trees.get(name), test=self._job.held_out.get(name))
 
             def check(answer: Any = ...) -> None:
                 self._hear(name, builder.tree if answer is ... else answer)

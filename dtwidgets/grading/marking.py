@@ -126,11 +126,13 @@ class Marking:
             names += [node.id for node in used if isinstance(node, ast.Name)]
         steps = Program([*imports, *self._paper.cells]).steps_for(self._by_code, names)
         tables = {name: problem.table for name, problem in self._problems.items() if problem.table is not None}
-        trees = {name: problem.start for name, problem in self._problems.items() if isinstance(problem, BuildTree)}
-        for name, start in trees.items():
-            if (entry := self._recorded[name]) and _verdict(self._problems[name], entry.answer):
-                trees[name] = start.replay(entry.answer)
-        return self._sandbox.run(Job(steps, self._trials, tables, trees))
+        trees, held_out = {}, {}
+        for name, problem in self._problems.items():
+            if isinstance(problem, BuildTree):
+                entry, held_out[name] = self._recorded[name], problem.test
+                is_built = entry and _verdict(problem, entry.answer)
+                trees[name] = problem.start.replay(entry.answer) if entry and is_built else problem.start
+        return self._sandbox.run(Job(steps, self._trials, tables, trees, held_out))
 
     # Functions
 

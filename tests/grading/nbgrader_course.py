@@ -53,6 +53,10 @@ def work_through(path, notebook=None):
     """Run a notebook in its folder as a student would, and return it with its outputs."""
     notebook = notebook or nbformat.read(path, 4)
     client = NotebookClient(
-        notebook, timeout=600, store_widget_state=False, resources={"metadata": {"path": path.parent}}
+        notebook,
+        timeout=600,
+        store_widget_state=False,
+        extra_arguments=["--log-level=ERROR"],
+        resources={"metadata": {"path": path.parent}},
     )
     return client.execute(env=os.environ | {"DTWIDGETS_AUTOSAVE": "on"})

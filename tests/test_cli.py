@@ -1,0 +1,47 @@
+"""`dtwidgets init` and `dtwidgets lab`. The other commands are tested in tests/grading."""
+
+import json
+import sys
+from urllib.request import ProxyHandler, build_opener
+
+import nbformat
+import pytest
+from jupyter_lab import serve
+from nbformat.sign import NotebookNotary
+
+from dtwidgets.cli import main
+from dtwidgets.grading.handout import student_notebooks
+
+
+@pytest.fixture(autouse=True)
+def own_jupyter_folders(tmp_path, monkeypatch):
+    for name in ("DATA", "CONFIG", "RUNTIME"):
+        monkeypatch.setenv(f"JUPYTER_{name}_DIR", str(tmp_path / name))
+
+
+def test_init_copies_trusted_lessons_and_never_overwrites(tmp_path):
+    folder, names = tmp_path / "new/mine", [path.name for path in student_notebooks()]
+    assert main(["init", str(folder)]) == 0
+    assert sorted(path.name for path in folder.iterdir()) == names
+    with NotebookNotary() as notary:
+        assert notary.check_signature(nbformat.read(folder / names[0], 4))
+
+    (folder / names[0]).write_text("my work")
+    (folder / names[1]).unlink()
+    assert main(["init", str(folder)]) == 0
+    assert (folder / names[0]).read_text() == "my work"
+    assert (folder / names[1]).exists()
+
+
+def test_a_file_in_the_way_is_a_message(tmp_path, capsys):
+    (tmp_path / "mine").write_text("")
+    assert main(["init", str(tmp_path / "mine")]) == 2
+    assert "mine" in capsys.readouterr().err
+
+
+def test_lab_serves_my_lessons_on_this_machine_only_and_opens_the_first(tmp_path):
+    with serve(tmp_path, tmp_path / "home", [sys.executable, "-m", "dtwidgets", "lab"]) as server:
+        (details,) = (json.loads(path.read_text()) for path in tmp_path.glob("home/runtime/jpserver-*.json"))
+        assert (details["hostname"], details["root_dir"]) == ("127.0.0.1", str((tmp_path / "my-lessons").resolve()))
+        with build_opener(ProxyHandler({})).open(f"{server.url}/?token={server.token}", timeout=60) as page:
+            assert f"/lab/tree/{student_notebooks()[0].name}" in page.url
