@@ -1,0 +1,71 @@
+"""What the user can say about a file, and the question that is asked where the file itself doesn't say."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from dtwidgets.engine.names import unknown
+
+KINDS = ("number", "date", "text")
+MOST_QUOTED, LONGEST_QUOTED = 4, 40
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options of `read_table`. None means that the file has to make it plain."""
+
+    encoding: str
+    separator: str | None
+    sheet: str | None
+    header: int | None
+    skip_rows: Sequence[int]
+    keep_odd_rows: bool
+    decimal: str | None
+    day_first: bool | None
+    merge_spellings: bool | None
+    missing: Sequence[str]
+    kinds: Mapping[str, str]
+
+    def __post_init__(self) -> None:
+        if self.header is not False and not (self.header is None or _is_row(self.header)):
+            raise ValueError(
+                "header= is the row that holds the column names, counted from 1, or False if there is none. "
+                f"It can't be {self.header!r}."
+            )
+        if not isinstance(self.skip_rows, list | tuple | range) or not all(map(_is_row, self.skip_rows)):
+            raise ValueError(
+                f"skip_rows= is a list of rows, counted from 1, such as [2]. It can't be {self.skip_rows}."
+            )
+        if self.separator is not None and (len(self.separator) != 1 or not self.separator.isascii()):
+            raise ValueError(f'separator= is one character, such as ";" or "\\t". It can\'t be {self.separator!r}.')
+        if self.decimal not in (None, ".", ","):
+            raise unknown("decimal mark", self.decimal, ".,")
+        for kind in self.kinds.values():
+            if kind not in KINDS:
+                raise unknown("kind of column", kind, KINDS)
+
+
+def _is_row(number: Any) -> bool:
+    return isinstance(number, int) and number >= 1
+
+
+class UnclearFile(ValueError):
+    """A file that can be read in more than one way. `choices` maps each way, in words, to the options for it."""
+
+    def __init__(self, cause: str, choices: dict[str, dict[str, Any]]) -> None:
+        super().__init__(cause, choices)
+        self.cause, self.choices = cause, choices
+
+    def __str__(self) -> str:
+        ways = (f"\n  {as_arguments(options)}  to {way}" for way, options in self.choices.items())
+        return f"{self.cause} Give read_table{' one of these' * (len(self.choices) > 1)}:{''.join(ways)}"
+
+
+def as_arguments(options: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in options.items())
+
+
+def quoted(cells: Sequence[Any]) -> str:
+    """The first few cells, for a message."""
+    shown = [repr(str(cell)[:LONGEST_QUOTED]) for cell in cells[:MOST_QUOTED]]
+    return ", ".join(shown + ["…"] * (len(cells) > MOST_QUOTED))
