@@ -1,0 +1,206 @@
+"""StreamExplorer: watch a Hoeffding tree wait, and see why it splits."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+from dtwidgets.engine.hoeffding import HoeffdingTree
+from dtwidgets.engine.node import Node
+from dtwidgets.engine.schema import Rows
+from dtwidgets.views import wording
+from dtwidgets.views.checks import decision_working, reason
+from dtwidgets.views.drawing import Drawing
+from dtwidgets.views.markup import cell, escape, tag
+from dtwidgets.views.outline import outline
+from dtwidgets.views.stream_charts import race_chart
+from dtwidgets.widgets import controls, stream_panels
+from dtwidgets.widgets.base import RUN_ME, HtmlWidget
+from dtwidgets.widgets.controls import button, field, row, typed_number
+from dtwidgets.widgets.picture import NODES_AT_FIRST, Picture
+from dtwidgets.widgets.playback import Playback
+
+STRIDES = (1, 10, 100, 1_000, 10_000)
+MOST_STEPS = 400  # at the first stride offered, to play the whole table
+PAUSE_FOR_ONE_ROW, PAUSE = 700, 120  # milliseconds between steps
+CELLS_SHOWN = 8
+
+
+class StreamExplorer(HtmlWidget):
+    """Play a table's rows to a Hoeffding tree. Takes HoeffdingTree's options; `stream` is the tree so far."""
+
+    title = "Stream explorer"
+
+    def __init__(
+        self,
+        table: Rows,
+        target: Hashable,
+        criterion: str = "entropy",
+        *,
+        nominal: Iterable[Hashable] = (),
+        **options: Any,
+    ) -> None:
+        nominal = [nominal] if isinstance(nominal, str) else list(nominal)
+        self.playback = Playback(table, target, criterion=criterion, nominal=nominal, **options)
+        super().__init__()
+        self.picture = Picture(lambda: self.stream.snapshot)
+        self.is_playing = False
+        self.stride = next((size for size in STRIDES if len(self.playback.table) <= size * MOST_STEPS), STRIDES[-1])
+        self._tab = "check"
+        self._worked: int | None = None
+        self.refresh()
+
+    @property
+    def stream(self) -> HoeffdingTree:
+        return self.playback.stream
+
+    def go_to(self, row: int) -> None:
+        """Show the tree as it is after this many rows."""
+        self.playback.go_to(row)
+        self.is_playing &= not self.playback.is_over
+        self.refresh()
+
+    def parts(self) -> Sequence[object]:
+        return [self.picture]
+
+    # What the controls do
+
+    def do_play(self, _: None) -> None:
+        self.is_playing = not self.is_playing and not self.playback.is_over
+
+    def do_tick(self, _: None) -> None:
+        # A tick that was on its way at Pause does nothing, and an error leaves the stream paused.
+        if self.is_playing:
+            self.do_step(None)
+            self.is_playing = not self.playback.is_over
+
+    def do_step(self, _: None) -> None:
+        self.do_seek(self.playback.position + self.stride)
+
+    def do_seek(self, position: str | int) -> None:
+        self.is_playing = False
+        self.go_to(int(position))
+
+    def do_next_split(self, _: None) -> None:
+        coming = [row for row in self.playback.split_rows if row > self.playback.position]
+        self.do_seek(coming[0] if coming else len(self.playback.table))
+        if coming:
+            self.picture.select(self.stream.node(self.stream.checks[-1].at))
+
+    def do_restart(self, _: None) -> None:
+        self.do_seek(0)
+        self.picture.reset()
+
+    def do_stride(self, rows: str) -> None:
+        self.stride = int(rows)
+
+    def do_delta(self, text: str) -> None:
+        self.playback = self.playback.with_options(delta=typed_number(text, "δ"))
+
+    def do_grace(self, text: str) -> None:
+        grace = typed_number(text, "The grace period")
+        self.playback = self.playback.with_options(grace=grace if grace % 1 else int(grace))
+
+    def do_tau(self, text: str) -> None:
+        self.playback = self.playback.with_options(tau=typed_number(text, "τ"))
+
+    def do_tab(self, name: str) -> None:
+        self._tab = name
+
+    def do_work(self, position: str) -> None:
+        self._worked = None if self._worked == int(position) else int(position)
+
+    # What is shown
+
+    def _note(self, node: Node) -> str:
+        state = self.stream.state_of(node)
+        if state.check and not node.is_leaf:
+            return f"split at row {state.check.row:,}"
+        return "its branch's counts" if node.parent and not state.n else ""
+
+    def _toolbar(self) -> str:
+        playback, rule, can_go = self.playback, self.stream.rule, not self.playback.is_over
+        strides = [(size, wording.counted(size, "row")) for size in STRIDES if size == 1 or size < len(playback.table)]
+        pause = PAUSE_FOR_ONE_ROW if self.stride == 1 else PAUSE
+        return row(
+            button("Pause" if self.is_playing else "Play", "play", enabled=can_go, cls="dtw-primary dtw-play"),
+            button("Step", "step", enabled=can_go),
+            button("Next split", "next_split", enabled=can_go, title="Go on to the next split, or to the end"),
+            button("Restart", "restart", enabled=playback.position > 0),
+            controls.select("Each step", "stride", strides, self.stride) * (len(strides) > 1),
+            field("δ", "delta", f"{rule.delta:g}", 5, title="The accepted chance of a wrong split"),
+            field("grace", "grace", rule.grace, 4, title="The rows that a leaf counts between checks"),
+            field("τ", "tau", f"{rule.tau:g}", 4, title="Once ε is below this, a tie is settled"),
+            cls="dtw-row dtw-toolbar",
+            data_tick=pause if self.is_playing else None,
+        )
+
+    def _timeline(self) -> str:
+        playback, position = self.playback, self.playback.position
+        shown = f"{position:,} of {len(playback.table):,}"
+        latest = "Click Step to send the first row." if self.stride == 1 else "Click Play to start the stream."
+        if position:
+            cells = next(playback.table.iloc[position - 1 : position].itertuples(index=False, name=None))
+            named = dict(zip(playback.table.columns, cells, strict=True))
+            truth = f" → {cell(playback.target)} {tag('b', cell(named.pop(playback.target)))}"
+            facts = [f"{cell(name)} {tag('b', cell(value))}" for name, value in list(named.items())[:CELLS_SHOWN]]
+            latest = " · ".join(facts + ["…"] * (len(named) > CELLS_SHOWN)) + truth
+        slider = controls.slider("Row", "seek", position, 0, len(playback.table), shown)
+        return row(slider, tag("span", latest, cls="dtw-latest"), cls="dtw-row dtw-timeline")
+
+    def _scores(self) -> str:
+        stream, is_right = self.stream, self.playback.is_right
+        size = f"{wording.counted(stream.n_leaves, 'leaf', 'leaves')}, depth {stream.depth}"
+        return f"{size} · accuracy so far {wording.percent(is_right.mean())}" if len(is_right) else size
+
+    def _panel(self) -> str:
+        if self._tab == "rows":
+            return stream_panels.rows_panel(self.playback)
+        if self._tab == "accuracy":
+            return stream_panels.accuracy_panel(self.playback)
+        if self._tab == "batch":
+            wait = controls.note("A batch tree must read every row again each time. Pause to grow it.")
+            return wait if self.is_playing else stream_panels.batch_panel(self.playback)
+        return stream_panels.check_panel(self.stream.state_of(self.picture.selected).check, self._worked)
+
+    def _side(self, live: str) -> str:
+        if self._tab == "batch" and self.playback.position and not self.is_playing:
+            return stream_panels.batch_picture(self.playback)
+        node = self.picture.selected
+        state, place = self.stream.state_of(node), wording.describe_place(node)
+        verdict, why = reason(state, self.stream.rule)
+        has_moved_on = state.check and not node.is_leaf and node.n_rows != state.check.n
+        return controls.column(
+            tag("div", tag("small", "Selected: "), tag("b", escape(place)), cls="dtw-place", title=place),
+            race_chart(state, self.stream.rule).html(),
+            tag("p", tag("b", escape(verdict)), " ", escape(why), cls="dtw-reason", aria_live=live),
+            controls.note("It now shows the sum of its leaves, which started again from zero.") if has_moved_on else "",
+            cls="dtw-column dtw-side",
+        )
+
+    def html(self) -> str:
+        # At speed, a lit path would only flicker, and a screen reader would never finish a sentence.
+        lit = self.playback.last_stop() if self.stride == 1 and self.stream.depth else None
+        live = "off" if self.is_playing else "polite"
+        scores = tag("div", escape(self._scores()), cls="dtw-status", role="status", aria_live=live)
+        picture = self.picture.html(lit, note=self._note, formulas=False)
+        stage = row(controls.column(picture, scores, cls="dtw-column dtw-main"), self._side(live), cls="dtw-stage")
+        panels = controls.tabs(stream_panels.TITLES, self._tab, self._panel())
+        return tag("div", self._toolbar(), self._timeline(), stage, panels, cls="dtw-stream")
+
+    def _drawing(self, caption: str = "") -> Drawing:
+        tree = self.stream.snapshot
+        return Drawing(tree, outline(tree, NODES_AT_FIRST), formulas=False, note=self._note, caption=caption)
+
+    def picture_svg(self) -> str:
+        return self._drawing(RUN_ME).svg if self.playback.position else super().picture_svg()
+
+    def __repr__(self) -> str:
+        playback, rule, node = self.playback, self.stream.rule, self.picture.selected
+        state = self.stream.state_of(node)
+        lines = [
+            f"StreamExplorer for {wording.label(playback.target)} at row {playback.position:,} of "
+            f"{len(playback.table):,} (δ = {rule.delta:g}, grace = {rule.grace}, τ = {rule.tau:g}): {self._scores()}",
+            repr(self._drawing()) if playback.position else "",
+            f"Selected: {wording.describe_place(node)}. {' '.join(reason(state, rule))}",
+            repr(decision_working(state.check)) if state.check else "",
+        ]
+        return "\n".join(filter(None, lines))
