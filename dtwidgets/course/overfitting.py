@@ -13,9 +13,9 @@ from dtwidgets.exercises import BuildTree, Choice, Dice, Function, Goal, Number
 
 
 def error_rate(dice: Dice) -> Number:
-    land, sea, land_as_sea, sea_as_land = dice.integer(30, 60), dice.integer(20, 50), *dice.sample(range(4, 16), 2)
-    right, wrong = land + sea, land_as_sea + sea_as_land
-    counts = {"truly": ["land", "sea"], "predicted land": [land, sea_as_land], "predicted sea": [land_as_sea, sea]}
+    land, bay, land_as_bay, bay_as_land = dice.integer(30, 60), dice.integer(20, 50), *dice.sample(range(4, 16), 2)
+    right, wrong = land + bay, land_as_bay + bay_as_land
+    counts = {"truly": ["land", "bay"], "predicted land": [land, bay_as_land], "predicted bay": [land_as_bay, bay]}
     return Number(
         "This confusion matrix counts a tree's predictions on test rows. What is the test error, from 0 to 1?",
         wrong / (right + wrong),
@@ -23,8 +23,8 @@ def error_rate(dice: Dice) -> Number:
         mistakes={
             "That is the accuracy: the share that it gets right.": right / (right + wrong),
             "Divide by all the test rows, not only by those that are right.": wrong / right,
-            "There are two kinds of error. Count both.": land_as_sea / (right + wrong),
-            "There are two kinds of error. Add the other one.": sea_as_land / (right + wrong),
+            "There are two kinds of error. Count both.": land_as_bay / (right + wrong),
+            "There are two kinds of error. Add the other one.": bay_as_land / (right + wrong),
         },
         title="Test error",
         hints=["Which two cells hold rows whose prediction differs from the truth?"],
@@ -61,15 +61,15 @@ def diagnose(dice: Dice) -> Choice:
 
 
 def as_a_leaf(dice: Dice) -> Number:
-    common, rare = dice.shuffled(["land", "sea"])
+    common, rare = dice.shuffled(["land", "bay"])
     training = {common: dice.integer(12, 18), rare: dice.integer(6, 10)}
     held_out = {common: dice.integer(2, 5), rare: dice.integer(6, 11)}
-    rows = [(name, counts["land"], counts["sea"]) for name, counts in (("training", training), ("held out", held_out))]
+    rows = [(name, counts["land"], counts["bay"]) for name, counts in (("training", training), ("held out", held_out))]
     return Number(
         "These rows reach one node. If you prune the node to a leaf, how many held-out rows will it get wrong?",
         held_out[rare],
         decimals=0,
-        table=pd.DataFrame(rows, columns=["rows", "land", "sea"]),
+        table=pd.DataFrame(rows, columns=["rows", "land", "bay"]),
         mistakes={
             "A leaf's answer comes from its training rows. Held-out rows only judge it.": held_out[common],
             "That is how many training rows it gets wrong.": training[rare],

@@ -70,7 +70,7 @@ def _vote(answers: Sequence[str]) -> str:
 def write_vote(dice: Dice) -> Function:
     def cases(dice: Dice) -> list[tuple[list[str]]]:
         drawn = (dice.choices(["cat", "dog", "fox", "owl"], n) for n in (5, 8, 15, 40))
-        return [(answers,) for answers in (["sea", "land", "sea"], ["sea", "land"], ["b", "c", "c", "a", "b"], *drawn)]
+        return [(answers,) for answers in (["no", "yes", "no"], ["yes", "no"], ["b", "c", "c", "a", "b"], *drawn)]
 
     return Function(
         "Write `vote(answers)`. It returns the commonest answer in a list. "
@@ -130,7 +130,7 @@ def when_drawn(dice: Dice) -> Choice:
 def out_of_bag(dice: Dice) -> Number:
     rows = []
     for number in range(1, 6):
-        truth, other = dice.shuffled(["land", "sea"])
+        truth, other = dice.shuffled(["land", "bay"])
         outside = dice.sample(range(5), dice.choice([1, 3]))
         votes = [f"({truth})" if tree not in outside else dice.choice([truth, other], [3, 2]) for tree in range(5)]
         rows.append((number, truth, *votes))

@@ -7,13 +7,13 @@ import pandas as pd
 
 
 def coast(n: int = 200, noise: float = 0.15, seed: int = 0) -> pd.DataFrame:
-    """Points on a map, land above a wavy coast and sea below it. A share `noise` has the wrong label."""
+    """Points on a map, land above a wavy coast and bay below it. A share `noise` has the wrong label."""
     draw = Random(seed).random  # the one generator that Python promises never to change
     rows = []
     for _ in range(n):
         east, north = round(10 * draw(), 2), round(10 * draw(), 2)
         is_land = (north > 5 + 2.2 * math.sin(0.75 * east)) != (draw() < noise)
-        rows.append((east, north, "land" if is_land else "sea"))
+        rows.append((east, north, "land" if is_land else "bay"))
     return pd.DataFrame(rows, columns=["east", "north", "ground"])
 
 

@@ -13,6 +13,8 @@ def plain(value: Any) -> Any:
     """A name or value in a form that JSON and Python source can both hold."""
     if isinstance(value, np.generic):
         value = value.item()
+    if isinstance(value, tuple):
+        value = tuple(map(plain, value))
     return value if value is None or isinstance(value, str | int | float) else str(value)
 
 

@@ -160,7 +160,7 @@ class Nodes:
     def route(self, matrix: np.ndarray, roots: np.ndarray | None = None) -> np.ndarray:
         """The node where each row stops: a line of node ids for each root."""
         roots = np.zeros(1, dtype=int) if roots is None else roots
-        n_rows, has_gaps = matrix.shape[1], bool(np.isnan(matrix.sum()))
+        n_rows, has_gaps = matrix.shape[1], bool(np.isnan(matrix.min(initial=0)))
         starts, cells = self._matrix_row * n_rows, matrix.ravel()
         stops = np.empty(len(roots) * n_rows, dtype=np.intp)
         for start in range(0, len(stops), _ROWS_AT_ONCE):

@@ -50,7 +50,7 @@ def plot(curves: pd.DataFrame | pd.Series, y: str = "", points: pd.Series | None
     if log_x:
         axes.set_xscale("log")
     elif pd.api.types.is_integer_dtype(frame.index):
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color=palette.LINE, linewidth=0.3)
     axes.set_axisbelow(True)

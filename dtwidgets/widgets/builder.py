@@ -21,7 +21,6 @@ from dtwidgets.widgets.attribute_list import AttributeList
 from dtwidgets.widgets.base import RUN_ME, HtmlWidget
 from dtwidgets.widgets.controls import button, row
 from dtwidgets.widgets.panels import Panel, panels_for
-from dtwidgets.widgets.picture import NODES_AT_FIRST
 from dtwidgets.widgets.workbench import Workbench
 
 
@@ -252,7 +251,12 @@ class TreeBuilder(HtmlWidget):
         )
 
     def _drawing(self, caption: str = "") -> Drawing:
-        return Drawing(self.tree, outline(self.tree, NODES_AT_FIRST), caption=caption, **self._drawing_options())
+        return Drawing(
+            self.tree,
+            outline(self.tree, self.bench.picture.room(self.tree)),
+            caption=caption,
+            **self._drawing_options(),
+        )
 
     def picture_svg(self) -> str:
         return super().picture_svg() if self.tree is None else self._drawing(RUN_ME).svg

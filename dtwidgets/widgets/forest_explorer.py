@@ -40,7 +40,7 @@ class ForestExplorer(HtmlWidget):
         self.builder: TreeBuilder | None = None
         self._grown = {forest.max_features: forest}
         self._number = self._row = self._sample_page = 0
-        self._picture, self._axes = Picture(lambda: self.tree), Axes(forest.data)
+        self._picture, self._axes = Picture(lambda: self.tree, 7), Axes(forest.data)
         self.do_tab(tab)
         self.refresh()
 
@@ -114,7 +114,7 @@ class ForestExplorer(HtmlWidget):
                 name, score = wording.label(columns[position].name), scores.get(position)
                 is_used = position == node.position
                 cells = (
-                    tag("td", tag("b" if is_used else "span", escape(wording.shortened(name, 20)), title=name)),
+                    tag("td", tag("b" if is_used else "span", escape(wording.shortened(name, 16)), title=name)),
                     tag("td", bar((score or 0) / (max(scores.values()) or 1)), cls="dtw-best" if is_used else None),
                     tag("td", "–" if score is None else wording.number(score), tag("small", " ★ used" * is_used)),
                 )

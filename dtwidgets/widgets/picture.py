@@ -12,7 +12,8 @@ from dtwidgets.views.markup import escape, tag
 from dtwidgets.views.outline import outline
 from dtwidgets.widgets.controls import button
 
-NODES_AT_FIRST, MORE_BRANCHES = 40, 24
+MOST_SHOWN_WHOLE, NODES_WHEN_FOLDED, MORE_BRANCHES = 40, 15, 24
+NODES_AT_FIRST = MOST_SHOWN_WHOLE
 
 # A node's place among its siblings, for each step from the root. Unlike an id, it outlives edits elsewhere.
 Address = tuple[int, ...]
@@ -31,8 +32,8 @@ def _read(text: str) -> Address:
 
 
 class Picture:
-    def __init__(self, tree_of: Callable[[], TreeModel]) -> None:
-        self._tree_of = tree_of
+    def __init__(self, tree_of: Callable[[], TreeModel], nodes_when_folded: int = NODES_WHEN_FOLDED) -> None:
+        self._tree_of, self._nodes_when_folded = tree_of, nodes_when_folded
         self.address: Address = ()
         self._branches: dict[Address, int] = {}
         self._shown: dict[int, list[int]] = {}
@@ -53,6 +54,10 @@ class Picture:
 
     def select(self, node: Node) -> None:
         self.address = address_of(node)
+
+    def room(self, tree: TreeModel) -> int:
+        """How many nodes to show before the user unfolds any."""
+        return MOST_SHOWN_WHOLE if len(tree.nodes) <= MOST_SHOWN_WHOLE else self._nodes_when_folded
 
     def reset(self) -> None:
         self.address, self._branches = (), {}
@@ -95,7 +100,7 @@ class Picture:
             for address, count in self._branches.items()
             if (node := self.node_at(address)).depth == len(address)
         }
-        self._shown = outline(tree, NODES_AT_FIRST, branches, [selected, lit or selected])
+        self._shown = outline(tree, self.room(tree), branches, [selected, lit or selected])
         key = (self._shown, lit and lit.id, look)
         if self._drawn[0] is not tree or self._drawn[1] != key:
             self._drawn = tree, key, _clickable(Drawing(tree, self._shown, lit, **options))
@@ -129,4 +134,6 @@ def _clickable(drawing: Drawing) -> str:
         chosen = f'data-action="select" data-value="{address}" tabindex="-1" aria-pressed="false"'
         return f' role="button" {chosen} aria-label="{name}"><title>{name}</title'
 
-    return re.sub(r' (width|height)="[\d.]+pt"', "", palette.themed(drawing.annotated_svg(attributes)), count=2)
+    return re.sub(
+        r' (width|height)="[\d.]+pt"', "", palette.themed(drawing.annotated_svg(attributes)), count=2
+    ).replace("<svg ", '<svg role="none" ', 1)

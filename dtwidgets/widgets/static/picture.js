@@ -1,6 +1,7 @@
 // Zoom and pan for the tree. The canvas simply scrolls, which keyboards and touch screens already know how to do.
 
-const SMALLEST_READABLE = 0.62;
+const SMALLEST_READABLE = 0.78;
+const TALLEST_STAGE = 470; // with the toolbar, this still fits a small laptop's screen
 const LARGEST_FIT = 1.2;
 const SELECTED_NODE = ".dtw-canvas [aria-pressed=true]";
 
@@ -9,6 +10,7 @@ class Viewport {
     this.root = root;
     this.chosen = null; // a scale, "fit", or null to fit as long as the text stays readable
     this.scale = 1;
+    this.stage = 0;
     root.addEventListener("pointerdown", (event) => this.startPan(event));
     root.addEventListener("wheel", (event) => this.onWheel(event), { passive: false });
   }
@@ -21,6 +23,9 @@ class Viewport {
     const canvas = this.canvas;
     if (!canvas?.offsetWidth) return;
     const { width, height } = canvas.querySelector("svg").viewBox.baseVal;
+    // The stage only ever grows, so that what is below it doesn't jump up and down.
+    this.stage = Math.max(this.stage, Math.min(height * SMALLEST_READABLE + 36, TALLEST_STAGE));
+    this.root.style.setProperty("--dtw-stage", `${this.stage}px`);
     const fit = Math.min((canvas.offsetWidth - 6) / width, (canvas.offsetHeight - 6) / height, LARGEST_FIT);
     this.scale = this.chosen === "fit" ? fit : (this.chosen ?? Math.max(fit, SMALLEST_READABLE));
     this.root.style.setProperty("--dtw-width", `${width * this.scale}px`);

@@ -118,7 +118,11 @@ function onKey(event, root, line) {
   if (!isOurs) return;
   if (history && root.querySelector(`[data-action=${history}]`)) line.send(history);
   else if (target.matches("[data-drag]") && key in NUDGES) line.send("nudge", NUDGES[key]);
-  else if (target.matches("g") && key.startsWith("Arrow")) line.send("move", key);
+  else if (target.type === "text" && key === "Enter") {
+    // JupyterLab cancels the Enter that would commit the field, but leaving the field commits it too.
+    target.blur();
+    target.focus();
+  } else if (target.matches("g") && key.startsWith("Arrow")) line.send("move", key);
   else if (target.matches("g") && (key === "Enter" || key === " ")) {
     line.send(target.dataset.action === "select" ? "fold" : target.dataset.action, target.dataset.value);
   } else return;
