@@ -22,12 +22,11 @@ def typed(cells: pd.DataFrame, options: Options, usual_decimal: str) -> pd.DataF
     for name in options.kinds:
         if name not in cells.columns:
             raise unknown("column", name, cells.columns)
-    markers = pd.to_numeric(pd.Series(options.missing, dtype=object), errors="coerce").dropna()
     table: dict[str, Any] = {}
     texts: list[TextColumn] = []
     for name, column in cells.items():
         if column.dtype.kind in "iuf" and options.kinds.get(name, "number") == "number":
-            table[name] = (column.mask(column.isin(markers)) if len(markers) else column).to_numpy()
+            table[name] = column.to_numpy()
         else:
             table[name] = None
             texts.append(TextColumn(column, options))
@@ -40,10 +39,15 @@ def typed(cells: pd.DataFrame, options: Options, usual_decimal: str) -> pd.DataF
         return {column.own_decimal for column in texts if column.own_decimal} | set(usual_decimal * has_fractions)
 
     table |= {column.name: column.typed(usual_decimal, marks_shown) for column in texts}
-    return pd.DataFrame({name: _whole_if_possible(values) for name, values in table.items()}, copy=False)
+    markers = pd.to_numeric(pd.Series(options.missing, dtype=object), errors="coerce").dropna().to_numpy()
+    for name, values in table.items():
+        if values.dtype.kind in "iuf":
+            gaps = np.isin(values, markers)  # so that -999 also stands for -999.0
+            table[name] = _whole_if_possible(np.where(gaps, np.nan, values) if gaps.any() else values)
+    return pd.DataFrame(table, copy=False)
 
 
-def _whole_if_possible(values: Any) -> Any:
+def _whole_if_possible(values: np.ndarray) -> np.ndarray:
     """Integers, even from a workbook, which has only floats, or from a file that had an empty row."""
     is_whole = values.dtype.kind == "f" and (np.trunc(values) == values).all() and (np.abs(values) < 2**53).all()
     return values.astype(np.int64) if is_whole else values

@@ -30,9 +30,9 @@ def read_delimited(text: str, options: Options) -> tuple[pd.DataFrame, str]:
     n_lines = text.count("\n") + 1
     separator = options.separator or max(SEPARATORS, key=lambda mark: _evenness(lines, mark))
     head, ends = _head(lines, separator)
-    width = max(map(len, head), default=0)
-    check_size(n_lines - 1, width)
-    if width == 1 and not options.separator and _evenness(lines, " ") == 1:
+    check_size(n_lines - 1, max(map(len, head), default=0))
+    is_spaced = _evenness(lines, separator) < 0.5 < _evenness(lines, " ") and " " in lines[0].strip()
+    if is_spaced and not options.separator:
         raise UnclearFile(
             "The file has no commas, semicolons or tabs between its cells.",
             {"split the rows at spaces": {"separator": " "}, "read one column": {"separator": ","}},

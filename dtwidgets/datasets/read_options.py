@@ -58,7 +58,7 @@ class UnclearFile(ValueError):
 
     def __str__(self) -> str:
         ways = (f"\n  {as_arguments(options)}  to {way}" for way, options in self.choices.items())
-        return f"{self.cause} Give read_table{' one of these' * (len(self.choices) > 1)}:{''.join(ways)}"
+        return f"{self.cause}\nGive read_table{' one of these' * (len(self.choices) > 1)}:{''.join(ways)}"
 
 
 def as_arguments(options: Mapping[str, Any]) -> str:

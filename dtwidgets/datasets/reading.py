@@ -131,7 +131,7 @@ def _text_of(data: bytes, encoding: str) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         others = {f"read it as {script} text": {"encoding": name} for script, name in _ENCODINGS.items()}
         raise UnclearFile(
-            f"Line {line:,} is not {encoding} text, so the file has another encoding. Saving as “CSV UTF-8” mends that.",
+            f"Line {line:,} is not {encoding} text, so the file has another encoding. Name it, or save as UTF-8.",
             others,
         ) from error
     if "\0" in text:  # pandas would cut a cell short there

@@ -63,7 +63,7 @@ def _ask_if_data(rows: dict[int, list[str]], first: int) -> None:
         elif all(map(_is_measure, cells[:20])):
             return
         else:
-            stands_out += 2 * len(set(cells)) <= len(cells)
+            stands_out += 2 * list(Counter(cells).values()).count(1) <= len(cells)  # most cells recur
     if repeats + measures > stands_out and (repeats or not _are_labels([name for name in names if is_number(name)])):
         raise UnclearFile(
             f"Row {first} ({_glimpse(names)}) looks like the rows below it, so the file may have no header.",

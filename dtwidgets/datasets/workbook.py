@@ -36,10 +36,11 @@ def read_workbook(data: bytes, options: Options) -> pd.DataFrame:
             f"The workbook can't be read: {error}. It may be damaged, have a password, or hold a stray cell far "
             "from the table. Copy the table to a new workbook, or save it as .csv."
         ) from error
-    # A cell that is merged down over several rows holds for each of them.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        for row in rows[top + 1 : bottom + 1]:
-            row[left : left + 1] = rows[top][left : left + 1]
+    with suppress(MergedCellsNotSupported):
+        # A cell that is merged down over several rows holds for each of them.
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+            for row in rows[top + 1 : bottom + 1]:
+                row[left : left + 1] = rows[top][left : left + 1]
     header, names = find_header([list(map(_text, row)) for row in rows[: HEAD + (options.header or 0)]], options)
     body = pd.DataFrame(dict(enumerate(map(_column, zip(*rows[header:], strict=True)))))
     body.index += header + 1

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -36,18 +35,16 @@ class Plan:
     criterion: str = ""
     binary: bool = False
     test_percent: int = 0
+    ids: set[str] = field(default_factory=set)
     unused: set[str] = field(default_factory=set)
     nominal: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         if not self.target:
+            self.ids = {name for name, column in self.table.items() if looks_like_id(column)}
             usable = [name for name in self.table if name not in self.ids and self.table[name].nunique() > 1]
             self.predict((usable or list(self.table))[-1])
             self.unused = set(self.ids)
-
-    @cached_property
-    def ids(self) -> set[str]:
-        return {name for name, column in self.table.items() if looks_like_id(column)}
 
     @property
     def is_regression(self) -> bool:

@@ -1,0 +1,121 @@
+import pandas as pd
+import pytest
+
+import dtwidgets as dt
+from dtwidgets.datasets import DATASETS
+from dtwidgets.widgets.table_plan import looks_like_id
+
+PUPILS = "pupil;zone;hours;passed\n" + "".join(
+    f"P{row};{row % 3 + 1};{row},5;{'' if row == 7 else 'yes' if row > 9 else 'no'}\n" for row in range(21)
+)
+
+
+def after(*steps, builder=None):
+    builder = builder or dt.TreeBuilder()
+    for step in steps:
+        builder.act(*step if isinstance(step, tuple) else [step])
+        assert not builder.error
+    return builder
+
+
+def upload(text, name="pupils.csv"):
+    return "upload", (name, text.encode())
+
+
+def page(builder):
+    return builder._page["html"]
+
+
+@pytest.mark.parametrize("name", DATASETS)
+def test_every_built_in_table_opens_whole(name):
+    builder = after(("built_in", name), "start")
+    assert builder.tree == dt.Tree(dt.load(name), DATASETS[name].target, DATASETS[name].criterion)
+
+
+def test_an_id_is_pointed_out_and_left_out_until_it_is_ticked():
+    builder = after(upload(PUPILS))
+    assert "Looks like an ID" in page(builder) and "1 left out for having no passed" in page(builder)
+    assert list(after("start", builder=builder).tree.table) == ["zone", "hours", "passed"]
+    assert "pupil" in after("choose_table", ("use", ["0", True]), "start", builder=builder).tree.table
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_id"),
+    [
+        ("n", [1, 2, 3, 4, 5, 6], True),
+        ("PassengerId", [14, 3, 99, 27, 8], True),
+        ("order no.", [14, 3, 99, 27, 8], True),
+        ("paid", [14, 3, 99, 27, 8], False),
+        ("zone_id", [1, 2, 1, 2, 1, 2], False),
+        ("colour", ["red", "blue", "green"], False),
+    ],
+)
+def test_what_looks_like_an_id(name, values, is_id):
+    assert looks_like_id(pd.Series(values, name=name)) == is_id
+
+
+def test_target_task_and_kinds():
+    tree = after(upload(PUPILS), ("target", "2"), ("kind", ["1", "nominal"]), ("binary", True), "start").tree
+    assert (tree.target, tree.criterion, tree.binary) == ("hours", "sdr", True)
+    assert tree.schema.attributes[0].values == (1, 2, 3)
+    assert after(upload(PUPILS), ("target", "1"), "start").tree.classes == [1, 2, 3]
+    assert after(upload(PUPILS), ("target", "1"), ("task", "amount"), "start").tree.is_regression
+
+
+def test_text_can_be_read_as_numbers_without_losing_other_choices():
+    cars = "doors,age,y\n" + "2,1,a\n4,2,b\nmore,1,a\n" * 2
+    tree = after(upload(cars), ("use", ["1", False]), ("kind", ["0", "number"]), "start").tree
+    assert list(tree.table) == ["doors", "y"] and tree.table["doors"].fillna(0).tolist() == [2, 4, 0] * 2
+
+
+def test_test_rows_are_kept_from_the_tree_and_the_code_gives_the_same_rows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pupils.csv").write_text("Class 4\n" + PUPILS)
+    builder = after(("path", ' "pupils.csv" '), ("settle", "0"), ("test_percent", "25"), "start")
+    assert len(builder.test) == 5
+    assert sorted([*builder.test.index, *builder.tree.table.index]) == [row for row in range(21) if row != 7]
+    assert eval(builder._chooser.plan.training_code).equals(builder.tree.table)
+
+
+def test_answers_add_up_and_can_be_forgotten():
+    builder = after(upload("x,y\ncm,\n1,Yes\n2,yes\n3,Yes\n4,No\nTotal,\n"))
+    for way in ["Leave out that row", "Leave out row 2", "Treat such spellings as one"]:
+        ways = [text.lower() for text in builder._chooser._question.choices]
+        assert way in page(builder)
+        after(("settle", str(ways.index(way.lower()))), builder=builder)
+    assert after("start", builder=builder).tree.table.to_dict("list") == {"x": [1, 2, 3, 4], "y": ["Yes"] * 3 + ["No"]}
+    assert "looks like a total" in page(after("choose_table", "read_afresh", builder=builder))
+
+
+@pytest.mark.parametrize("detour", [["start"], ["choose_table"], [("built_in", "wine"), "choose_table"]])
+def test_the_way_back_keeps_the_tree_and_its_history(detour):
+    builder = after(("built_in", "play_tennis"), "start", "finish", "choose_table", *detour)
+    assert builder.tree.n_leaves == 5 and after("undo", builder=builder).tree.n_leaves == 1
+
+
+def test_a_new_table_says_that_it_replaces_the_tree():
+    builder = after(("built_in", "play_tennis"), "start", "finish", "choose_table", ("built_in", "wine"))
+    assert "replaces the tree" in page(builder) and after("start", builder=builder).tree.target == "cultivar"
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [(upload(""), "is empty"), (("path", "nowhere.csv"), "There is no file"), (("too_large", 12e6), "12.0 MB")],
+)
+def test_a_bad_file_is_explained_and_the_choices_stay(step, cause):
+    builder = after(upload(PUPILS), ("target", "2"))
+    builder.act(*step)
+    assert cause in builder.error and "went wrong" not in builder.error
+    assert after("start", builder=builder).tree.target == "hours"
+
+
+def test_users_text_stays_text():
+    for text in ('<b>x</b>,"y"" <b>x"\n<b>x</b>,a\nu,b\n', "<b>x</b>\na,b\n1,2\n3,4\n"):
+        html = page(after(upload(text, "<b>x.csv")))
+        assert "<b>x" not in html and "&lt;b&gt;x" in html
+
+
+def test_a_wide_table_is_paged():
+    builder = after(("built_in", "digits"))
+    assert "Use pixel_7_7" not in page(builder)
+    assert "Use pixel_7_7" in page(after(("column_page", "2"), builder=builder))
