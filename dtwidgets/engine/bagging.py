@@ -71,11 +71,13 @@ class Bagging:
         order = self.attribute_order(frontier.tree, frontier.depth, frontier.rows[starts_of(frontier.sizes)])
         splits = self.search.scores(frontier, order[: self.n_drawn]).splits()
         left_values = [splits.left_values]
-        for start in range(self.n_drawn, len(order), self.n_drawn):
-            is_stuck = splits.attribute == NONE
-            if not is_stuck.any():
-                break
-            again = self.search.scores(frontier.only(is_stuck), order[start : start + self.n_drawn, is_stuck]).splits()
+        start = self.n_drawn
+        while start < len(order) and (is_stuck := splits.attribute == NONE).any():
+            # Several draws are scored in one pass, and those after the first that works are thrown away.
+            scores = self.search.scores(frontier.only(is_stuck), order[start : 4 * start, is_stuck])
+            draw = np.arange(len(scores.score))[:, None] // self.n_drawn
+            scores.score[draw > np.isfinite(scores.score).argmax(axis=0) // self.n_drawn] = -np.inf
+            again, start = scores.splits(), 4 * start
             for name in ("attribute", "threshold", "missing_side"):
                 getattr(splits, name)[is_stuck] = getattr(again, name)
             place, rank = key_parts(again.left_values)

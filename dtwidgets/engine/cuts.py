@@ -36,9 +36,13 @@ def _cut_costs(runs: Runs, costs: Costs) -> np.ndarray:
 
 
 def _first_lowest(runs: Runs, cost: np.ndarray, parent_cost: np.ndarray) -> np.ndarray:
-    bar = np.minimum.reduceat(cost, runs.starts) + TIE * parent_cost
-    tied = (cost <= bar.repeat(runs.sizes)).nonzero()[0]
-    return tied[tied.searchsorted(runs.starts)]
+    if len(cost) > 16 * len(runs.sizes):
+        bar = np.minimum.reduceat(cost, runs.starts)
+    else:  # reduceat is slow on many short stretches
+        np.minimum.at(bar := np.full(len(runs.sizes), np.inf), runs.slot, cost)
+    bar += TIE * parent_cost
+    tied = (cost <= bar.take(runs.slot)).nonzero()[0]
+    return tied.take(group_starts(runs.slot.take(tied)))
 
 
 def at_thresholds(runs: Runs, costs: Costs, parent_cost: np.ndarray, every: bool = False) -> Cuts:

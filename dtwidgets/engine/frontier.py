@@ -6,13 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from dtwidgets.engine.impurity import MEAN, VARIANCE, Criterion
+from dtwidgets.engine.impurity import MEAN, VARIANCE
 from dtwidgets.engine.nodes import starts_of
-from dtwidgets.engine.runs import Runs, group_starts, sizes_of
+from dtwidgets.engine.runs import Costs, NumberCosts, Runs, group_starts, sizes_of
 from dtwidgets.engine.schema import MISSING
 from dtwidgets.engine.table import Table
-
-CELLS_AT_ONCE = 1 << 16  # large enough to hide NumPy's overhead, small enough to stay in cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +38,10 @@ class Frontier:
         nodes = self.ids[mask], self.stats[mask], self.depth[mask], self.sizes[mask]
         return Frontier(*nodes, self.rows[kept], weights, None if self.tree is None else self.tree[mask])
 
-    def batches(self) -> Iterator[tuple[slice, "Frontier"]]:
-        """Runs of neighbouring nodes, with about CELLS_AT_ONCE rows in each."""
+    def batches(self, n_rows: int) -> Iterator[tuple[slice, "Frontier"]]:
+        """Neighbouring nodes, with about so many rows in each batch."""
         starts = starts_of(self.sizes)
-        firsts = group_starts(starts // CELLS_AT_ONCE)
+        firsts = group_starts(starts // n_rows)
         for first, count in zip(firsts, sizes_of(firsts, len(self)), strict=True):
             nodes = slice(first, first + count)
             span = slice(starts[first], starts[first] + self.sizes[nodes].sum())
@@ -80,15 +78,13 @@ class Sorter:
     The payload is the row's class and weight or, in regression, its position.
     """
 
-    def __init__(self, table: Table, criterion: Criterion, frontier: Frontier) -> None:
-        self.table, self.frontier, self.is_regression = table, frontier, criterion.is_regression
+    def __init__(self, table: Table, costs: Costs, frontier: Frontier) -> None:
+        self.table, self.frontier, self.is_regression = table, frontier, isinstance(costs, NumberCosts)
         y, weights, self.weight_bits = table.y.take(frontier.rows), frontier.weights, 0
-        if self.is_regression:
-            z = y - frontier.stats[:, MEAN].repeat(frontier.sizes)
-            sd = np.sqrt(frontier.stats[:, VARIANCE])
-            z /= np.where(sd > 0, sd, 1).repeat(frontier.sizes)
-            sums = [z, z * z - 1] if criterion.measure == "SD" else [z]
-            self.sums = sums if weights is None else [amounts * weights for amounts in sums]
+        if isinstance(costs, NumberCosts):
+            self.weights = np.ones(len(y), dtype=np.int64) if weights is None else weights.astype(np.int64)
+            deviation, sd = y - frontier.stats[:, MEAN].repeat(frontier.sizes), np.sqrt(frontier.stats[:, VARIANCE])
+            self.sums = costs.standardise(deviation, sd, self.weights, frontier.sizes)
             payload = np.arange(len(y))
         elif weights is None:
             payload = y
@@ -107,7 +103,7 @@ class Sorter:
     def runs(self, attributes: np.ndarray, join_values: bool) -> Runs:
         """`attributes` has a column for each node, or one for all; slots follow it line by line."""
         sizes = self.frontier.sizes
-        wanted = attributes if attributes.shape[1] == 1 else attributes.repeat(sizes, axis=1)
+        wanted = attributes if attributes.shape[1] == 1 else attributes.take(self.frontier.node_of_row, axis=1)
         keys = np.left_shift(self.table.ranks_at(wanted, self.frontier.rows), self.payload_bits, dtype=self.key_type)
         keys |= self.partial_keys
         keys.sort(axis=1)
@@ -138,7 +134,7 @@ class Sorter:
         weight = sizes_of(starts, len(ranks))
         ends = starts + weight - 1
         if self.weight_bits:
-            weight = np.diff((payload & (1 << self.weight_bits) - 1).cumsum().take(ends), prepend=0)
+            weight = _sums_up_to(ends, payload & (1 << self.weight_bits) - 1)
         sizes = sizes_of(starts.searchsorted(slot_starts), len(starts))
         labels = label.take(starts).astype(self.table.y.dtype)
         return Runs(sizes, ranks.take(starts), ranks.take(ends), weight, (labels,))
@@ -146,11 +142,19 @@ class Sorter:
     def _number_runs(
         self, ranks: np.ndarray, place: np.ndarray, new_value: np.ndarray, slot_starts: np.ndarray
     ) -> Runs:
-        weights, place = self.frontier.weights, place.astype(np.intp, copy=False)
-        weight = np.ones(len(place)) if weights is None else weights.take(place).astype(float)
+        place = place.astype(np.intp, copy=False)
+        weight = np.ones(len(place), dtype=np.int64) if self.frontier.weights is None else self.weights.take(place)
         sums = [weight, *(amounts.take(place) for amounts in self.sums)]
-        if np.count_nonzero(new_value) < len(ranks) // 3:  # with fewer repeats, joining them costs more than it saves
+        if np.count_nonzero(new_value) < len(ranks) // 2:  # with fewer repeats, joining them costs more than it saves
             starts = new_value.nonzero()[0]
+            ends = starts + sizes_of(starts, len(ranks)) - 1
             ranks, slot_starts = ranks.take(starts), starts.searchsorted(slot_starts)
-            sums = [np.add.reduceat(amounts, starts) for amounts in sums]
+            sums = [_sums_up_to(ends, amounts) for amounts in sums]
         return Runs(sizes_of(slot_starts, len(ranks)), ranks, ranks, sums[0], tuple(sums[1:]))
+
+
+def _sums_up_to(ends: np.ndarray, amounts: np.ndarray) -> np.ndarray:
+    """Like add.reduceat, which is several times slower on many short stretches."""
+    sums = amounts.cumsum().take(ends)
+    sums[1:] -= sums[:-1].copy()
+    return sums

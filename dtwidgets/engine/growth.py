@@ -9,6 +9,7 @@ import numpy as np
 from dtwidgets.engine.frontier import Frontier, summarise
 from dtwidgets.engine.impurity import MEAN, VARIANCE, Criterion
 from dtwidgets.engine.nodes import LEFT, NONE, Nodes, Questions, key_parts, ranges, starts_of, value_key
+from dtwidgets.engine.runs import group_starts
 from dtwidgets.engine.schema import MISSING
 from dtwidgets.engine.search import Splits
 from dtwidgets.engine.table import Table
@@ -99,7 +100,8 @@ def _questions(
     if is_nominal.any():
         nominal = frontier.only(is_nominal)
         node = is_nominal.nonzero()[0].repeat(nominal.sizes)
-        keys = np.unique(value_key(node, table.ranks_at(splits.attribute.take(node), nominal.rows)))
+        keys = np.sort(value_key(node, table.ranks_at(splits.attribute.take(node), nominal.rows)))
+        keys = keys[group_starts(keys)]
         owner, rank = key_parts(keys)
         n_values = np.bincount(owner, minlength=len(frontier))
         is_multiway = is_nominal.copy()

@@ -5,11 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from dtwidgets.engine import cuts
-from dtwidgets.engine.frontier import CELLS_AT_ONCE, Frontier, Sorter
+from dtwidgets.engine.frontier import Frontier, Sorter
 from dtwidgets.engine.impurity import TIE, Criterion
 from dtwidgets.engine.nodes import NONE, key_parts, value_key
 from dtwidgets.engine.runs import ClassCosts, Costs, NumberCosts, Runs
 from dtwidgets.engine.table import Table
+
+CELLS_AT_ONCE = 1 << 16  # large enough to hide NumPy's overhead, small enough to stay in cache
+
+# Once glibc has seen one large block freed, it keeps smaller ones for reuse instead of handing each back to the
+# system. Without this, page faults on temporary arrays take up to a quarter of the time.
+np.empty(1 << 24, dtype=np.uint8)
 
 
 @dataclass(frozen=True)
@@ -67,7 +73,9 @@ class Search:
     def __init__(self, table: Table, criterion: Criterion, binary: bool) -> None:
         self.table, self.criterion, self.binary = table, criterion, binary
         n_classes = len(table.schema.classes)
-        self.costs: Costs = ClassCosts(criterion, n_classes, len(table)) if n_classes else NumberCosts(criterion)
+        self.costs: Costs = (
+            ClassCosts(criterion, n_classes, len(table)) if n_classes else NumberCosts(criterion, len(table))
+        )
 
     def scores(self, frontier: Frontier, attributes: np.ndarray | None = None) -> Scores:
         """`attributes` has a column for each node, or one for all; by default, every one."""
@@ -80,8 +88,8 @@ class Search:
         score, missing_side = np.empty(shape), np.empty(shape, np.int8)
         low, high = np.empty(shape, np.int32), np.empty(shape, np.int32)
         left_values = [np.empty(0, np.int64)]
-        for nodes, batch in frontier.batches() if len(attributes) else ():
-            sorter = Sorter(self.table, self.criterion, batch)
+        for nodes, batch in frontier.batches(CELLS_AT_ONCE // min(len(attributes), 8)) if len(attributes) else ():
+            sorter = Sorter(self.table, self.costs, batch)
             lines_at_once = max(1, CELLS_AT_ONCE // len(batch.rows))
             for line in range(0, len(attributes), lines_at_once):
                 block = attributes[line : line + lines_at_once, nodes if attributes.shape[1] > 1 else slice(1)]
@@ -112,7 +120,7 @@ class Search:
         """Every threshold of one number at one node, with its gain and its side for gaps."""
         impurity = self.criterion.impurity(frontier.stats)
         parent_cost = self._parent_cost(frontier, impurity)
-        runs = Sorter(self.table, self.criterion, frontier).runs(np.array([[attribute]]), join_values=False)
+        runs = Sorter(self.table, self.costs, frontier).runs(np.array([[attribute]]), join_values=False)
         every = cuts.at_thresholds(runs, self.costs, parent_cost, every=True)
         where = thresholds(self.table, np.array([attribute]), np.asarray(every.low), np.asarray(every.high))
         return where, _gain(every.cost, parent_cost, impurity), np.asarray(every.missing_side)

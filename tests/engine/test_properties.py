@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import dtwidgets as dt
-from dtwidgets.engine import frontier, search
+from dtwidgets.engine import search
 
 CRITERIA = ["entropy", "gain_ratio", "gini", "sdr", "variance"]
 
@@ -74,8 +74,7 @@ def test_replay_prune_and_batching_keep_the_tree(criterion, binary, monkeypatch)
             if node.depth == 1:
                 assert tree.prune(node.path).grow() == tree
         with monkeypatch.context() as patch:
-            for module in (frontier, search):
-                patch.setattr(module, "CELLS_AT_ONCE", 7)
+            patch.setattr(search, "CELLS_AT_ONCE", 8)
             assert start.grow() == tree
 
 
