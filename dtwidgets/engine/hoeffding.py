@@ -66,10 +66,11 @@ class HoeffdingTree(TreeModel):
     def learn_one(self, row: Mapping[Any, Any] | pd.Series) -> None:
         """Count one row, given with its target. A column that the row leaves out is a gap."""
         columns = self._columns
-        found = columns.read_familiar(row if type(row) is dict else _as_dict(row))
+        if type(row) is not dict or len(row) <= len(columns.attributes):
+            row = dict.fromkeys(attribute.name for attribute in columns.attributes) | _as_dict(row)
+        found = columns.read_familiar(row)
         if found is None:
-            gaps = dict.fromkeys(attribute.name for attribute in columns.attributes)
-            self.learn_many(pd.DataFrame([gaps | _as_dict(row)]))
+            self.learn_many(pd.DataFrame([row]))
             return
         vars(self).clear()
         (cells, y), nodes = found, self._nodes

@@ -15,7 +15,7 @@ from dtwidgets.engine.stream_columns import Batch, Cells, Columns
 from dtwidgets.engine.tally import Tally
 
 GAP = 2  # a numeric split's branches have the keys 0 for left, 1 for right, and this
-NO_ANSWER = "no answer yet"
+NO_ANSWER = "no answer"
 
 
 @dataclass(slots=True)

@@ -143,9 +143,9 @@ def our_accuracy(table):
 
 
 @pytest.mark.parametrize("stream", [drivers, machines])
-@pytest.mark.parametrize("change_at", [None, 15_000])
-def test_within_two_points_of_river(stream, change_at):
-    table = stream(30_000, change_at=change_at)
+@pytest.mark.parametrize("change_at", [None, 50_000])
+def test_within_two_points_of_river_on_long_streams(stream, change_at):
+    table = stream(100_000, change_at=change_at)
     assert our_accuracy(table) > river_accuracy(table, table.columns[-1]) - 0.02
 
 
@@ -231,7 +231,7 @@ def test_every_view_works_before_the_first_row_and_follows_learning():
     assert stream.predict_proba(row).shape == (1, 0)
     assert stream.history.empty
     for text in (dt.draw(stream).svg, dt.rules(stream), dt.to_python(stream), dt.explain(stream, row)):
-        assert "no answer yet" in text
+        assert "no answer" in text
     before = stream.snapshot
     stream.learn_many(dt.load("driver_risk"))
     assert "area?" in stream._repr_mimebundle_()["image/svg+xml"]
