@@ -19,6 +19,7 @@ from dtwidgets.views.outline import outline
 from dtwidgets.widgets import controls
 from dtwidgets.widgets.attribute_list import AttributeList
 from dtwidgets.widgets.base import RUN_ME, HtmlWidget
+from dtwidgets.widgets.chooser import TableChooser
 from dtwidgets.widgets.controls import button, row
 from dtwidgets.widgets.panels import Panel, panels_for
 from dtwidgets.widgets.workbench import Workbench
@@ -58,19 +59,18 @@ class TreeBuilder(HtmlWidget):
             raise TypeError("A target and Tree's options go only with a table. A Tree brings its own.")
         super().__init__()
         self._notice: tuple[str, tuple[str, Callable[[], None]] | None] = "", None
-        self._chooser = None
+        self._chooser: TableChooser | None = None
 
         def open_tree(start: Tree, test: Rows | None) -> None:
             test = None if test is None else start.with_truth(test)[0]
             bench = Workbench(start, test, Limits(**limits or {}), marked, formulas)
+            bench.table_source = self._chooser.plan.training_code if self._chooser else ""
             self._panels = panels_for(bench, panels)
             self.bench, self._attributes = bench, AttributeList(bench, guess_first)
             self._tab: str | None = None
             self.tree = start
 
         if table is None:
-            from dtwidgets.widgets.chooser import TableChooser
-
             self._chooser = TableChooser(open_tree)
             self.refresh()
         else:

@@ -23,7 +23,8 @@ MEASURE = """async (output, names) => {
   const times = [];
   for (let round = 0; round < 60; round++) {
     await new Promise((done) => setTimeout(done, 60 + (round * 7) % 17));
-    const button = [...output.querySelectorAll("button")].find((one) => one.textContent === names[round % names.length]);
+    const name = names[round % names.length];
+    const button = [...output.querySelectorAll("button")].find((one) => one.textContent === name);
     const start = performance.now();
     await new Promise((done) => {
       const watcher = new MutationObserver(() => (watcher.disconnect(), done()));
