@@ -20,6 +20,7 @@ from dtwidgets.grading.slicing import Program, is_unfinished
 NOT_RUN = "not marked, because code is run here only with --trust"
 LOST = "the answer is lost, because the outputs that held it are gone"
 EDITED = "edited after its check"
+OTHER_VERSION = "answers another version of the question; mark with the version that was handed out"
 MOST_EARLIER = 5
 
 
@@ -184,6 +185,8 @@ class Marking:
             _compare_with_shown(mark, recorded)
             if mark.verdict.right:
                 return None
+            if not recorded and paper.record.versions(entry.key):
+                return mark.withhold(OTHER_VERSION)
             earlier = [origin] if (origin := paper.record.origin(entry)) else []
             if paper.student and not entry.seen and (recorded or isinstance(problem, Number)):
                 practice = paper.syllabus.pose(name).fingerprint()
@@ -201,7 +204,7 @@ class Marking:
         if mark.withheld or (mark.verdict and (verdict is None or verdict.credit <= mark.verdict.credit)):
             return
         if verdict is None:
-            mark.withhold("answers another version of the question; mark with the version that was handed out")
+            mark.withhold(OTHER_VERSION)
         elif trusted and entry.student in ("", self._paper.student):
             mark.verdict, mark.work = verdict, work_html(problem, entry.answer)
             mark.flags.append("answered before the id or term was typed; marked against the question then shown")

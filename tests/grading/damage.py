@@ -260,3 +260,11 @@ def question_changed_since_it_was_handed_out(student):
     student.entries[student.id, "stump"]["problem"] = "0" * 16
     student.deserves["stump"] = None
     student.flags = ["stump: answers another version of the question"]
+
+
+@kind
+def typed_answer_to_a_question_that_has_changed(student):
+    student.type_answer("root_gain", "0.999")
+    student.entries[student.id, "root_gain"] |= {"problem": "0" * 16, "answer": 0.999}
+    student.deserves["root_gain"] = None
+    student.flags = ["root_gain: answers another version of the question"]
