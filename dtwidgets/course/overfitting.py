@@ -104,6 +104,7 @@ def prune_tree(dice: Dice) -> BuildTree:
         Goal(partial(_pruned_well, start, held_out), best),
         test=held_out,
         panels=["test"],
+        formulas=False,
         points=3,
         title="Prune a tree",
         hints=[

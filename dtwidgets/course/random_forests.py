@@ -128,7 +128,7 @@ def when_drawn(dice: Dice) -> Choice:
 
 
 def out_of_bag(dice: Dice) -> Number:
-    rows = []
+    rows: list[tuple[Any, ...]] = []
     for number in range(1, 6):
         truth, other = dice.shuffled(["land", "bay"])
         outside = dice.sample(range(5), dice.choice([1, 3]))

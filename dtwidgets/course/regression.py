@@ -42,7 +42,7 @@ def spread(dice: Dice) -> Number:
             SAMPLE_SD: _sd(values, lost=1),
             VARIANCE: _variance(values),
             "That is the mean distance. Square the distances, average them, and then take the root.": float(
-                np.abs(values - np.mean(values)).mean()
+                np.abs(np.array(values) - np.mean(values)).mean()
             ),
         },
         title="Standard deviation",

@@ -57,6 +57,7 @@ def first_tree(dice: Dice) -> BuildTree:
         start,
         Goal(_every_row_right, solution),
         panels=["rows"],
+        formulas=False,
         points=2,
         title="Your first tree",
         hints=["Click an attribute. Then click **Next mixed leaf** and another attribute, until no leaf is dashed."],

@@ -10,6 +10,7 @@ from dtwidgets.engine.nodes import NONE, Nodes, key_parts, starts_of, value_key
 from dtwidgets.engine.search import Search, Splits
 
 _SAMPLE, _ATTRIBUTES, _SHUFFLE = range(3)
+_INDEX_BITS = 0xFFFF
 
 
 def _scrambled(*numbers: int | np.ndarray) -> np.ndarray:
@@ -46,8 +47,11 @@ class Bagging:
         everyone = np.arange(len(self.search.table.ranks))
         if self.n_drawn == len(everyone):
             return everyone[:, None]
-        keys = _scrambled(self.seed, _ATTRIBUTES, tree[:, None], depth[:, None], first_row[:, None], everyone)
-        return keys.argsort(axis=1).T
+        # Each attribute gets a random number for each node, with its own index in the lowest bits.
+        keys = _scrambled(self.seed, _ATTRIBUTES, tree, depth, first_row)[:, None] * (_scrambled(everyone) | 1)
+        keys = keys.view(np.int64) & ~_INDEX_BITS | everyone
+        keys.sort(axis=1)
+        return (keys & _INDEX_BITS).T
 
     def shuffle(self, n: int, attribute: int) -> np.ndarray:
         return _scrambled(self.seed, _SHUFFLE, attribute, np.arange(n)).argsort()

@@ -10,6 +10,7 @@ from dtwidgets.engine.runs import ClassCosts, Costs, Runs, group_starts, sizes_o
 from dtwidgets.engine.schema import MISSING
 
 MOST_VALUES_FOR_ALL_GROUPINGS = 10
+_BARRED = np.array([0, np.inf])
 _NUMBERS_AT_ONCE = 1 << 20
 
 
@@ -30,7 +31,10 @@ class Cuts:
 def _cut_costs(runs: Runs, costs: Costs) -> np.ndarray:
     with np.errstate(divide="ignore", invalid="ignore"):  # a slot's last cut leaves nothing on the right
         cost = costs.after_each(runs)
-    np.copyto(cost[:-1], np.inf, where=runs.last[:-1] == runs.first[1:])
+    within_a_value = runs.last[:-1] == runs.first[1:]
+    within_a_value[runs.ends[:-1]] = False
+    if within_a_value.any():
+        cost[:-1] += _BARRED.take(within_a_value)  # quicker than assigning through a mask
     cost[runs.ends] = np.inf
     return cost
 

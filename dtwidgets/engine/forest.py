@@ -20,12 +20,12 @@ from dtwidgets.engine.names import unknown
 from dtwidgets.engine.nodes import NONE, Nodes
 from dtwidgets.engine.schema import Rows, as_frame
 from dtwidgets.engine.search import Search
-from dtwidgets.engine.table import encode
+from dtwidgets.engine.table import Table, encode
 from dtwidgets.engine.tree import Tree
 
 MAX_TREES = 10_000
 MAX_SIZE = 2_000_000_000  # trees × rows × (classes + 14): a quarter of the bytes, at worst
-_ROWS_GROWN_AT_ONCE = 1 << 20
+_ROWS_GROWN_AT_ONCE = 1 << 19
 _VOTES_AT_ONCE = 1 << 20
 _QUIET_SECONDS = 3
 
@@ -35,6 +35,8 @@ class Forest(Predictor):
 
     `max_features` attributes are drawn at each split: "sqrt", "log2", a count, a share, or None for all (bagging).
     """
+
+    data: Table
 
     def __init__(
         self,

@@ -8,7 +8,7 @@ import numpy as np
 
 from dtwidgets.engine.impurity import MEAN, VARIANCE
 from dtwidgets.engine.nodes import starts_of
-from dtwidgets.engine.runs import Costs, NumberCosts, Runs, group_starts, sizes_of
+from dtwidgets.engine.runs import Costs, NumberCosts, Runs, group_of, group_starts, sizes_of, sums_up_to
 from dtwidgets.engine.schema import MISSING
 from dtwidgets.engine.table import Table
 
@@ -28,7 +28,11 @@ class Frontier:
 
     @cached_property
     def node_of_row(self) -> np.ndarray:
-        return np.arange(len(self)).repeat(self.sizes)
+        return group_of(starts_of(self.sizes), len(self.rows))
+
+    @cached_property
+    def commonest(self) -> np.ndarray:
+        return self.stats.argmax(axis=1)
 
     def only(self, mask: np.ndarray) -> "Frontier":
         if mask.all():
@@ -63,13 +67,15 @@ def summarise(
     origin = np.zeros(n_groups)
     origin[group] = y
     y -= origin.take(group)
-    weight = 1 if weights is None else weights
-    count = np.bincount(group, weights, n_groups)
-    shift = np.bincount(group, y * weight, n_groups) / np.maximum(count, 1)
+    weight = None if weights is None else weights.astype(float)
+    count = np.bincount(group, weight, n_groups)
+
+    def mean_of(amounts: np.ndarray) -> np.ndarray:
+        return np.bincount(group, amounts if weight is None else amounts * weight, n_groups) / np.maximum(count, 1)
+
+    shift = mean_of(y)
     y -= shift.take(group)
-    return np.stack(
-        [count, origin + shift, np.bincount(group, y * y * weight, n_groups) / np.maximum(count, 1)], axis=1
-    )
+    return np.stack([count, origin + shift, mean_of(y * y)], axis=1)
 
 
 class Sorter:
@@ -83,8 +89,8 @@ class Sorter:
         y, weights, self.weight_bits = table.y.take(frontier.rows), frontier.weights, 0
         if isinstance(costs, NumberCosts):
             self.weights = np.ones(len(y), dtype=np.int64) if weights is None else weights.astype(np.int64)
-            deviation, sd = y - frontier.stats[:, MEAN].repeat(frontier.sizes), np.sqrt(frontier.stats[:, VARIANCE])
-            self.sums = costs.standardise(deviation, sd, self.weights, frontier.sizes)
+            deviation, sd = y - frontier.stats[:, MEAN].take(frontier.node_of_row), np.sqrt(frontier.stats[:, VARIANCE])
+            self.sums = costs.standardise(deviation, sd, self.weights, frontier.node_of_row)
             payload = np.arange(len(y))
         elif weights is None:
             payload = y
@@ -94,67 +100,56 @@ class Sorter:
         self.payload_bits = int(payload.max()).bit_length()
         self.rank_bits = int(np.diff(table.offsets).max()).bit_length()
         node_shift = self.rank_bits + self.payload_bits
-        self.key_type: type[np.signedinteger] = (
-            np.int32 if node_shift + (len(frontier) - 1).bit_length() < 32 else np.int64
-        )
-        self.partial_keys = (np.arange(len(frontier), dtype=self.key_type) << node_shift).repeat(frontier.sizes)
-        self.partial_keys |= payload
+        self.key_type = np.int32 if node_shift + (len(frontier) - 1).bit_length() < 32 else np.int64
+        self.partial_keys = (frontier.node_of_row << node_shift | payload).astype(self.key_type)
+        self.is_first = np.zeros(len(y), dtype=bool)
+        self.is_first[starts_of(frontier.sizes)] = True
 
     def runs(self, attributes: np.ndarray, join_values: bool) -> Runs:
         """`attributes` has a column for each node, or one for all; slots follow it line by line."""
-        sizes = self.frontier.sizes
-        wanted = attributes if attributes.shape[1] == 1 else attributes.take(self.frontier.node_of_row, axis=1)
-        keys = np.left_shift(self.table.ranks_at(wanted, self.frontier.rows), self.payload_bits, dtype=self.key_type)
+        frontier, cells = self.frontier, attributes * len(self.table)
+        cells = (cells if cells.shape[1] == 1 else cells.take(frontier.node_of_row, axis=1)) + frontier.rows
+        keys = np.left_shift(self.table.ranks.take(cells), self.payload_bits, dtype=self.key_type)
         keys |= self.partial_keys
         keys.sort(axis=1)
         keys = keys.ravel()
         payload = keys & (1 << self.payload_bits) - 1
         keys >>= self.payload_bits
         keys &= (1 << self.rank_bits) - 1
-        slot_sizes = np.tile(sizes, len(attributes))
-        slot_starts = starts_of(slot_sizes)
+        new_slot = self.is_first[None].repeat(len(attributes), axis=0).ravel()
         new_value = np.ones(len(keys) + 1, dtype=bool)
         np.not_equal(keys[1:], keys[:-1], out=new_value[1:-1])
-        new_value[slot_starts] = True
+        new_value[:-1] |= new_slot
         if self.is_regression:
-            return self._number_runs(keys, payload, new_value[:-1], slot_starts)
-        return self._class_runs(keys, payload, new_value, slot_starts, join_values)
+            return self._number_runs(keys, payload, new_value[:-1], new_slot)
+        return self._class_runs(keys, payload, new_value, new_slot, join_values)
 
     def _class_runs(
-        self, ranks: np.ndarray, payload: np.ndarray, new_value: np.ndarray, slot_starts: np.ndarray, join: bool
+        self, ranks: np.ndarray, payload: np.ndarray, new_value: np.ndarray, new_slot: np.ndarray, join: bool
     ) -> Runs:
         label = payload >> self.weight_bits if self.weight_bits else payload
         new_run = new_value[:-1].copy()
         if join:
             # No best cut lies between two lone values of one class (Fayyad and Irani, 1992).
             new_run[1:] &= ~(new_value[:-2] & new_value[2:] & (ranks[:-1] != MISSING))
-            new_run[slot_starts] = True
+            new_run |= new_slot
         new_run[1:] |= label[1:] != label[:-1]
         starts = new_run.nonzero()[0]
         weight = sizes_of(starts, len(ranks))
         ends = starts + weight - 1
         if self.weight_bits:
-            weight = _sums_up_to(ends, payload & (1 << self.weight_bits) - 1)
-        sizes = sizes_of(starts.searchsorted(slot_starts), len(starts))
+            weight = sums_up_to(ends, payload & (1 << self.weight_bits) - 1)
+        sizes = sizes_of(new_slot.take(starts).nonzero()[0], len(starts))
         labels = label.take(starts).astype(self.table.y.dtype)
         return Runs(sizes, ranks.take(starts), ranks.take(ends), weight, (labels,))
 
-    def _number_runs(
-        self, ranks: np.ndarray, place: np.ndarray, new_value: np.ndarray, slot_starts: np.ndarray
-    ) -> Runs:
+    def _number_runs(self, ranks: np.ndarray, place: np.ndarray, new_value: np.ndarray, new_slot: np.ndarray) -> Runs:
         place = place.astype(np.intp, copy=False)
         weight = np.ones(len(place), dtype=np.int64) if self.frontier.weights is None else self.weights.take(place)
         sums = [weight, *(amounts.take(place) for amounts in self.sums)]
         if np.count_nonzero(new_value) < len(ranks) // 2:  # with fewer repeats, joining them costs more than it saves
             starts = new_value.nonzero()[0]
             ends = starts + sizes_of(starts, len(ranks)) - 1
-            ranks, slot_starts = ranks.take(starts), starts.searchsorted(slot_starts)
-            sums = [_sums_up_to(ends, amounts) for amounts in sums]
-        return Runs(sizes_of(slot_starts, len(ranks)), ranks, ranks, sums[0], tuple(sums[1:]))
-
-
-def _sums_up_to(ends: np.ndarray, amounts: np.ndarray) -> np.ndarray:
-    """Like add.reduceat, which is several times slower on many short stretches."""
-    sums = amounts.cumsum().take(ends)
-    sums[1:] -= sums[:-1].copy()
-    return sums
+            ranks, new_slot = ranks.take(starts), new_slot.take(starts)
+            sums = [sums_up_to(ends, amounts) for amounts in sums]
+        return Runs(sizes_of(new_slot.nonzero()[0], len(ranks)), ranks, ranks, sums[0], tuple(sums[1:]))

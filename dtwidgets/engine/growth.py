@@ -66,26 +66,21 @@ def grow(
             child[(n_children == 0).take(node)] = n_born
         stats = summarise(table, frontier.rows, frontier.weights, child, n_born + 1)[:-1]
         depth = (frontier.depth + 1).repeat(n_children)
-        born.append((frontier.ids.repeat(n_children), branch, depth, stats))
+        born.append((frontier.ids.astype(np.int32).repeat(n_children), branch.astype(np.int32), depth, stats))
 
-        stays_open = is_open(stats, depth)
-        order = grouped(child, np.append(stays_open, False))
-        opened = stays_open.nonzero()[0]
+        # Sorted by their place among siblings, which is a quick radix sort, each child's rows come together.
+        stays_open, last = is_open(stats, depth), n_children.max()
+        sibling = np.where(stays_open, ranges(np.zeros_like(n_children), n_children), last)
+        sibling = np.append(sibling, last).astype(np.min_scalar_type(last))
+        opened = sibling.argsort(kind="stable")[: np.count_nonzero(stays_open)]
         sizes = np.bincount(child, minlength=n_born)[opened]
+        order = sibling.take(child).argsort(kind="stable")[: sizes.sum()]
         weights = None if frontier.weights is None else frontier.weights.take(order)
         tree = None if frontier.tree is None else frontier.tree.repeat(n_children)[opened]
         rows = frontier.rows.take(order)
         frontier = Frontier(opened + n_nodes, stats[opened], depth[opened], sizes, rows, weights, tree)
         n_nodes += n_born
     return Nodes(_merged(nodes.questions, asked, n_nodes), *map(np.concatenate, zip(*born, strict=True)))
-
-
-def grouped(group: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The positions of the wanted groups' members, group after group, each in its old order."""
-    places = wanted.take(group).nonzero()[0]
-    keys = value_key(group.take(places), places)
-    keys.sort()  # much faster than a stable argsort
-    return key_parts(keys)[1]
 
 
 def _questions(
@@ -111,7 +106,10 @@ def _questions(
         # Gaps have the lowest rank, but their branch reads best as the last.
         sibling = (np.arange(len(keys)) - first_value - (rank[first_value] == MISSING)) % n_values[owner]
         by_value = is_multiway[owner]
-        sibling = np.where(by_value, sibling, ~np.isin(keys, splits.left_values))
+        sibling = np.where(by_value, sibling, 1)
+        if len(left := splits.left_values):
+            found = keys.searchsorted(left).clip(max=len(keys) - 1)
+            sibling[found[keys[found] == left]] = 0
     first = starts_of(n_children)
     branch = LEFT - ranges(np.zeros_like(first), n_children)
     branch[(first[owner] + sibling)[by_value]] = rank[by_value]

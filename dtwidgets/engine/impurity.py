@@ -13,6 +13,8 @@ import pandas as pd
 
 from dtwidgets.engine.names import unknown
 
+Counts = Iterable[float] | Mapping[Any, float]
+
 ROWS, MEAN, VARIANCE = range(3)
 
 # Scores closer than this share of the parent's impurity differ only by rounding.
@@ -81,7 +83,7 @@ def criterion_named(name: str) -> Criterion:
     return CRITERIA[name]
 
 
-def entropy(labels: Iterable[Any] | None = None, *, counts: Iterable[float] | None = None) -> float:
+def entropy(labels: Iterable[Any] | None = None, *, counts: Counts | None = None) -> float:
     """Entropy in bits, of a column of labels or of the counts of each class.
 
     >>> round(entropy(counts=[9, 5]), 3), entropy(["yes", "no"])
@@ -90,7 +92,7 @@ def entropy(labels: Iterable[Any] | None = None, *, counts: Iterable[float] | No
     return float(CRITERIA["entropy"].impurity(_counts(labels, counts)))
 
 
-def gini(labels: Iterable[Any] | None = None, *, counts: Iterable[float] | None = None) -> float:
+def gini(labels: Iterable[Any] | None = None, *, counts: Counts | None = None) -> float:
     """Gini impurity, of a column of labels or of the counts of each class.
 
     >>> round(gini(counts=[7, 6]), 3)
@@ -99,7 +101,7 @@ def gini(labels: Iterable[Any] | None = None, *, counts: Iterable[float] | None 
     return float(CRITERIA["gini"].impurity(_counts(labels, counts)))
 
 
-def _counts(labels: Iterable[Any] | None, counts: Iterable[float] | None) -> np.ndarray:
+def _counts(labels: Iterable[Any] | None, counts: Counts | None) -> np.ndarray:
     if labels is not None and counts is None:
         if isinstance(labels, pd.DataFrame | Mapping):
             raise TypeError("Give one column of labels, such as table['play'], or counts=[9, 5].")

@@ -109,6 +109,11 @@ class TreeModel(Predictor):
         self._views: dict[int, Node] = {}
 
     @property
+    def snapshot(self) -> "TreeModel":
+        """The tree as it is now. Only one that learns from a stream ever changes."""
+        return self
+
+    @property
     def n_leaves(self) -> int:
         return int(self.nodes.is_leaf.sum())
 

@@ -39,7 +39,7 @@ class Questions:
     @classmethod
     def of_leaves(cls, count: int) -> "Questions":
         ids, none = np.arange(count), np.empty(0, np.int64)
-        return cls(np.full(count, NONE), np.full(count, np.inf), ids, ids.copy(), none, none)
+        return cls(np.full(count, NONE, np.int32), np.full(count, np.inf), ids, ids.astype(np.int32), none, none)
 
     def step(self, at: np.ndarray, values: np.ndarray, has_gaps: bool = True) -> np.ndarray:
         """Move rows one level down, given each one's value for the attribute that its node asks about."""
@@ -71,14 +71,14 @@ class Nodes:
 
     @classmethod
     def of_roots(cls, stats: np.ndarray) -> "Nodes":
-        count = len(stats)
-        return cls(Questions.of_leaves(count), np.full(count, NONE), np.full(count, LEFT), np.zeros(count, int), stats)
+        parent, branch, depth = (np.full(len(stats), value, np.int32) for value in (NONE, LEFT, 0))
+        return cls(Questions.of_leaves(len(stats)), parent, branch, depth, stats)
 
     @classmethod
     def joined(cls, parts: list["Nodes"]) -> "Nodes":
         """Several sets of trees as one."""
         columns = []
-        for nodes, shift in zip(parts, starts_of(np.array([len(part) for part in parts])), strict=True):
+        for nodes, shift in zip(parts, starts_of(np.array([len(part) for part in parts])).tolist(), strict=True):
             old, parent = nodes.questions, np.where(nodes.parent == NONE, NONE, nodes.parent + shift)
             links = old.first_child + shift, old.missing_child + shift
             values = old.value_keys + value_key(shift, 0), old.value_children + shift

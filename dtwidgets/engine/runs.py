@@ -36,7 +36,7 @@ class Runs:
 
     @cached_property
     def slot(self) -> np.ndarray:
-        return np.arange(len(self.sizes)).repeat(self.sizes)
+        return group_of(self.starts, len(self.weight))
 
     def take(self, order: np.ndarray, sizes: np.ndarray | None = None) -> "Runs":
         sizes = self.sizes if sizes is None else sizes
@@ -69,11 +69,25 @@ def group_starts(*columns: np.ndarray) -> np.ndarray:
     return changes.nonzero()[0]
 
 
+def group_of(starts: np.ndarray, total: int) -> np.ndarray:
+    """Each position's group. For many small groups this is quicker than `repeat`."""
+    group = np.zeros(total, dtype=np.intp)
+    group[starts[1:]] = 1
+    return group.cumsum(out=group)
+
+
 def sizes_of(starts: np.ndarray, total: int) -> np.ndarray:
     sizes = np.empty_like(starts)
     np.subtract(starts[1:], starts[:-1], out=sizes[:-1])
     sizes[-1:] = total - starts[-1:]
     return sizes
+
+
+def sums_up_to(ends: np.ndarray, amounts: np.ndarray) -> np.ndarray:
+    """Like add.reduceat, which is several times slower on many short stretches."""
+    sums = amounts.cumsum().take(ends)
+    sums[1:] -= sums[:-1].copy()
+    return sums
 
 
 class ClassCosts:
@@ -101,9 +115,8 @@ class ClassCosts:
             order = label.argsort(kind="stable")
             weight = runs.weight.take(order)
             starts = group_starts(label.take(order), runs.slot.take(order))
-            group = np.zeros(len(order), dtype=np.intp)
-            group[starts[1:]] = 1
-            up_to = _running(weight, starts, group.cumsum(out=group))
+            group = group_of(starts, len(order))
+            up_to = _running(weight, starts, group)
             after = up_to.take(starts + sizes_of(starts, len(order)) - 1).take(group) - up_to
             change = np.empty(len(order), dtype=np.int64)
             change[order] = terms.take(up_to) - terms.take(up_to - weight)
@@ -136,18 +149,22 @@ class NumberCosts:
         self.unit = 2.0 ** (n_rows.bit_length() - 61)
 
     def standardise(
-        self, deviation: np.ndarray, sd: np.ndarray, weights: np.ndarray, sizes: np.ndarray
+        self, deviation: np.ndarray, sd: np.ndarray, weights: np.ndarray, node: np.ndarray
     ) -> list[np.ndarray]:
         """Each row's weighted z and, for SD, its z² - 1, such that each adds up to exactly 0 in every node."""
-        starts = starts_of(sizes)
+        starts = group_starts(node)
+        ends = starts + sizes_of(starts, len(node)) - 1
+        z = deviation / np.where(sd > 0, sd, np.inf).take(node)
         # A large mean is itself rounded, which leaves the deviations off centre.
-        z = deviation - (np.add.reduceat(deviation * weights, starts) / np.add.reduceat(weights, starts)).repeat(sizes)
-        z /= np.where(sd > 0, sd, np.inf).repeat(sizes)
-        parts = [z] if self.is_variance else [z, z * z - (sd > 0).repeat(sizes)]
-        sums = [np.rint(part * weights / self.unit).astype(np.int64) for part in parts]
+        z -= (sums_up_to(ends, self._fixed(z * weights)) * self.unit / sums_up_to(ends, weights)).take(node)
+        parts = [z] if self.is_variance else [z, z * z - (sd > 0).take(node)]
+        sums = [self._fixed(part * weights) for part in parts]
         for amounts in sums:
-            amounts[starts] -= np.add.reduceat(amounts, starts)
+            amounts[starts] -= sums_up_to(ends, amounts)
         return sums
+
+    def _fixed(self, amounts: np.ndarray) -> np.ndarray:
+        return np.rint(amounts * (1 / self.unit)).astype(np.int64)
 
     def _cost(self, rows: np.ndarray, total: np.ndarray, excess: np.ndarray | None = None) -> np.ndarray:
         scatter = rows - (total * self.unit) ** 2 / rows
@@ -158,15 +175,19 @@ class NumberCosts:
         return np.sqrt(np.where(scatter > max(1e-12, 16 * self.unit) * rows, scatter, 0) * rows)
 
     def after_each(self, runs: Runs) -> np.ndarray:
-        n_left = runs.up_to_each(runs.weight).astype(float)
-        rows = n_left.take(runs.ends).take(runs.slot)
+        counted = runs.weight.cumsum().astype(float)
+        totals = counted.take(runs.ends)
+        sizes = totals - np.append(0, totals[:-1])
+        rows, n_right = sizes.take(runs.slot), totals.take(runs.slot) - counted
         left = [amounts.cumsum() for amounts in runs.y]  # and the right side's sums are their negatives
         if not self.is_variance:
-            return self._cost(n_left, *left) + self._cost(rows - n_left, left[0], -left[1])
+            return self._cost(rows - n_right, *left) + self._cost(n_right, left[0], -left[1])
         # The same as the two children's costs, in half the steps.
-        cost = np.square(left[0] * self.unit)
-        n_left *= n_left - rows
-        cost /= n_left
+        cost = left[0].astype(float)
+        cost *= cost
+        n_right *= n_right - rows
+        cost /= n_right
+        cost *= self.unit**2
         cost += 1
         cost *= rows
         return cost

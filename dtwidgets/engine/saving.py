@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dtwidgets.engine.growth import grouped
 from dtwidgets.engine.names import plain, unknown
 from dtwidgets.engine.nodes import starts_of
 from dtwidgets.engine.schema import Rows, as_frame, column_of, kind_of
@@ -139,7 +138,7 @@ def _fingerprint(tree: Tree) -> str:
     """
     if tree.is_regression:
         sizes = np.where(tree.nodes.is_leaf, tree.node_rows, 0).astype(int)
-        y, starts = tree.data.y[grouped(tree.stops(tree.data.frame), tree.nodes.is_leaf)] + 0.0, starts_of(sizes)
+        y, starts = tree.data.y[tree.stops(tree.data.frame).argsort()] + 0.0, starts_of(sizes)
     digests: dict[int, str] = {}
     for node in reversed(list(tree.walk())):
         if not node.is_leaf:

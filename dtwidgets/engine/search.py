@@ -11,11 +11,11 @@ from dtwidgets.engine.nodes import NONE, key_parts, value_key
 from dtwidgets.engine.runs import ClassCosts, Costs, NumberCosts, Runs
 from dtwidgets.engine.table import Table
 
-CELLS_AT_ONCE = 1 << 16  # large enough to hide NumPy's overhead, small enough to stay in cache
+CELLS_AT_ONCE = 100_000  # large enough to hide NumPy's overhead, small enough to stay in cache
 
 # Once glibc has seen one large block freed, it keeps smaller ones for reuse instead of handing each back to the
 # system. Without this, page faults on temporary arrays take up to a quarter of the time.
-np.empty(1 << 24, dtype=np.uint8)
+np.empty(30_000_000, dtype=np.uint8)
 
 
 @dataclass(frozen=True)
@@ -78,41 +78,35 @@ class Search:
         )
 
     def scores(self, frontier: Frontier, attributes: np.ndarray | None = None) -> Scores:
-        """`attributes` has a column for each node, or one for all; by default, every one."""
+        """`attributes` has a column for each node, or one for all. By default it is every attribute."""
         if attributes is None:
             attributes = np.arange(len(self.table.ranks))[:, None]
-        shape = len(attributes), len(frontier)
-        impurity = self.criterion.impurity(frontier.stats)
-        parent_cost = self._parent_cost(frontier, impurity)
-        commonest, all_impure = frontier.stats.argmax(axis=1), bool(impurity.all())
-        score, missing_side = np.empty(shape), np.empty(shape, np.int8)
-        low, high = np.empty(shape, np.int32), np.empty(shape, np.int32)
+        shape, impurity = (len(attributes), len(frontier)), self.criterion.impurity(frontier.stats)
+        parent_cost, all_impure = self._parent_cost(frontier, impurity), bool(impurity.all())
+        score, details = np.empty(shape), np.empty((3, *shape), np.int32)
+        flat_index, node_index = np.arange(score.size).reshape(shape), np.broadcast_to(np.arange(shape[1]), shape)
         left_values = [np.empty(0, np.int64)]
-        for nodes, batch in frontier.batches(CELLS_AT_ONCE // min(len(attributes), 8)) if len(attributes) else ():
-            sorter = Sorter(self.table, self.costs, batch)
-            lines_at_once = max(1, CELLS_AT_ONCE // len(batch.rows))
-            for line in range(0, len(attributes), lines_at_once):
-                block = attributes[line : line + lines_at_once, nodes if attributes.shape[1] > 1 else slice(1)]
-                slots = (
-                    np.arange(line, line + len(block))[:, None] * shape[1] + np.arange(nodes.start, nodes.stop)
-                ).ravel()
-                is_nominal = np.broadcast_to(self.table.is_nominal[block], (len(block), len(batch))).ravel()
-                all_runs = sorter.runs(block, join_values=all_impure and not is_nominal.any())
-                for nominal, mask in ((False, ~is_nominal), (True, is_nominal)):
-                    if not mask.any():
-                        continue
-                    runs, places = all_runs.of_slots(mask), slots[mask]
-                    node = places % shape[1]
-                    best = self._best_cuts(runs, nominal, parent_cost[node], commonest[node])
-                    gain = _gain(best.cost, parent_cost[node], impurity[node])
+        for nodes, batch in frontier.batches(CELLS_AT_ONCE // min(shape[0], 8)) if shape[0] else ():
+            sorter, step = Sorter(self.table, self.costs, batch), max(1, CELLS_AT_ONCE // len(batch.rows))
+            for lines in (slice(line, line + step) for line in range(0, shape[0], step)):
+                block = attributes[lines, nodes if attributes.shape[1] > 1 else slice(1)]
+                is_nominal = self.table.is_nominal.take(block)
+                runs = sorter.runs(block, join_values=all_impure and not is_nominal.any())
+                for nominal in {bool(is_nominal.any()), bool(is_nominal.all())}:
+                    part, slots, node = runs, flat_index[lines, nodes].ravel(), node_index[lines, nodes].ravel()
+                    if (is_nominal != nominal).any():
+                        mask = np.broadcast_to(is_nominal == nominal, (len(block), len(batch))).ravel()
+                        part, slots, node = runs.of_slots(mask), slots[mask], node[mask]
+                    best = self._best_cuts(part, nominal, before := parent_cost.take(node), frontier, node)
+                    gain = _gain(best.cost, before, impurity.take(node))
                     if self.criterion.name == "gain_ratio":
-                        np.divide(gain, cuts.split_information(runs, best), out=gain, where=gain > 0)
-                    score.put(places, gain)
-                    low.put(places, best.low)
-                    high.put(places, best.high)
-                    missing_side.put(places, best.missing_side)
-                    if len(best.left_slots):
-                        left_values.append(value_key(places[best.left_slots], best.left_ranks))
+                        np.divide(gain, cuts.split_information(part, best), out=gain, where=gain > 0)
+                    for array, values in zip(
+                        (score, *details), (gain, best.low, best.high, best.missing_side), strict=True
+                    ):
+                        array.ravel()[slots] = values
+                    left_values.append(value_key(slots[best.left_slots], best.left_ranks))
+        low, high, missing_side = details
         every = np.broadcast_to(attributes, shape)
         return Scores(self.table, every, impurity, score, low, high, missing_side, np.concatenate(left_values))
 
@@ -130,11 +124,13 @@ class Search:
         is_measured = (impurity > 0) & (not self.criterion.is_regression)
         return self.criterion.rows(frontier.stats) * np.where(is_measured, impurity, 1.0)
 
-    def _best_cuts(self, runs: Runs, nominal: bool, parent_cost: np.ndarray, commonest: np.ndarray) -> cuts.Cuts:
+    def _best_cuts(
+        self, runs: Runs, nominal: bool, parent_cost: np.ndarray, frontier: Frontier, node: np.ndarray
+    ) -> cuts.Cuts:
         if not nominal:
             return cuts.at_thresholds(runs, self.costs, parent_cost)
         if self.binary:
-            return cuts.in_two_groups(runs, self.costs, parent_cost, commonest)
+            return cuts.in_two_groups(runs, self.costs, parent_cost, frontier.commonest.take(node))
         return cuts.by_value(runs, self.costs)
 
 

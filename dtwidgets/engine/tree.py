@@ -10,7 +10,7 @@ import pandas as pd
 
 from dtwidgets.engine.by_hand import with_splits
 from dtwidgets.engine.frontier import Frontier, summarise
-from dtwidgets.engine.growth import Limits, grouped, grow
+from dtwidgets.engine.growth import Limits, grow
 from dtwidgets.engine.holdout import Trial
 from dtwidgets.engine.impurity import TIE, criterion_named
 from dtwidgets.engine.model import At, TreeModel
@@ -253,8 +253,10 @@ class Tree(TreeModel):
         if len(ids) == 1:
             return self._alone(self.node_by_id(ids[0]))
         stops = self.stops(self.data.frame)
-        sizes = self.node_rows[ids].astype(int)
-        return Frontier(ids, self.nodes.stats[ids], self.nodes.depth[ids], sizes, grouped(stops, wanted))
+        sizes, rows = self.node_rows[ids].astype(int), wanted[stops].nonzero()[0]
+        return Frontier(
+            ids, self.nodes.stats[ids], self.nodes.depth[ids], sizes, rows[stops[rows].argsort(kind="stable")]
+        )
 
     def _alone(self, node: Node) -> Frontier:
         ids, rows = np.array([node.id]), self.positions(node)

@@ -92,13 +92,14 @@ def _likely_slip(tree: Tree, node: Node) -> str:
 
 @dataclass
 class BuildTree(Problem):
-    """Click `start` into a tree that meets the goal. `test` and `panels` go to the builder."""
+    """Click `start` into a tree that meets the goal. `test`, `panels` and `formulas` go to the builder."""
 
     start: Tree
     goal: Greedy | Goal = Greedy()
     _: KW_ONLY
     test: pd.DataFrame | None = None
     panels: Sequence[str] | None = None
+    formulas: bool = True
 
     def __post_init__(self) -> None:
         if self.table is None:

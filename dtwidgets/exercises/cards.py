@@ -133,7 +133,7 @@ def progress_card(heading: str, total: str, share: float, rows: Sequence[tuple[s
         text.append(f"{title:{width}}  {marks:>10}  {state}")
         html += (
             f'<div style="display:flex;gap:1em;padding:4px 0;border-top:{RULE}">'
-            f'<span style="flex:2"><span style="color:{colour}">●</span> {escape(title)}</span>'
+            f'<span style="flex:3"><span style="color:{colour}">●</span> {escape(title)}</span>'
             f'<span style="flex:3">{escape(state)}</span>'
             f'<span style="flex:1;text-align:right">{escape(marks)}</span></div>'
         )

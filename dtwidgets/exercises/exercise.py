@@ -87,7 +87,9 @@ class Exercise:
         if not isinstance(problem, BuildTree):
             raise TypeError(f"{self.name} does not ask for a tree, so it has no builder.")
         limits = problem.goal.limits if isinstance(problem.goal, Greedy) else None
-        builder = TreeBuilder(problem.start, marked=True, test=problem.test, panels=problem.panels, limits=limits)
+        options: dict[str, Any] = {"test": problem.test, "panels": problem.panels, "formulas": problem.formulas}
+        builder = TreeBuilder(problem.start, marked=True, limits=limits, **options)
+        builder.bench.table_source = f'lesson["{self.name}"].builder.tree.table'
         self._seen, self._base = True, self._entry()
         if self._base:
             builder.tree = problem.start.replay(self._base.answer)

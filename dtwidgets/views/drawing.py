@@ -34,6 +34,7 @@ def draw(tree: TreeModel, row: Rows | None = None, max_nodes: int | None = 100) 
     """A tree's picture, with the path of `row` lit. Past `max_nodes`, the parts with fewest rows are folded."""
     if not isinstance(tree, TreeModel):
         raise TypeError(f"draw takes a tree, not {type(tree).__name__}. A builder's is builder.tree.")
+    tree = tree.snapshot
     lit = None if row is None else stop_of(tree, row)
     return Drawing(tree, outline(tree, max_nodes, reveal=[lit] if lit else []), lit)
 
@@ -151,7 +152,7 @@ class Drawing:
         gap = 0.4 + 0.2 * max(map(len, answers.values()))
         graph = graphviz.Digraph(
             graph_attr={"id": "picture", "bgcolor": palette.PAPER, "ordering": "out", "outputorder": "edgesfirst"},
-            node_attr={"shape": "box", "margin": "0.1,0.05", "height": "0.3", "fontname": "Arial"},
+            node_attr={"shape": "box", "margin": "0.08,0.05", "height": "0.3", "fontname": "Arial"},
             edge_attr={"arrowhead": "none", "headport": "n", "labelangle": "0", "fontname": "Arial"},
         )
         graph.attr(ranksep=f"{gap:.2f}", nodesep="0.14", pad="0.1", fontname="Arial")

@@ -13,8 +13,7 @@ LONGEST_CELL = 60
 
 
 def escape(text: Any) -> str:
-    # Jupyter reads text between two dollar signs as LaTeX.
-    return html.escape(str(text)).replace("$", "&#36;")
+    return html.escape(str(text))
 
 
 def tag(name: str, /, *children: str, **attributes: Any) -> str:
@@ -47,4 +46,5 @@ def table_html(frame: pd.DataFrame, most_rows: int = 200) -> str:
     head = table_row(map(cell, frame.columns), "th")
     body = "".join(table_row(map(cell, row)) for row in frame.head(most_rows).itertuples(index=False, name=None))
     more = tag("p", f"… and {counted(len(frame) - most_rows, 'more row')}") if len(frame) > most_rows else ""
+    # Without these classes, Jupyter reads text between two dollar signs as LaTeX.
     return tag("table", tag("thead", head), tag("tbody", body), cls="mathjax_ignore tex2jax_ignore") + more

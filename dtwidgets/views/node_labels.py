@@ -26,7 +26,8 @@ def wrapped(text: str, width: int = LINE_LENGTH) -> list[str]:
     return lines if len(lines) <= MOST_LINES else [*lines[: MOST_LINES - 1], lines[MOST_LINES - 1] + "…"]
 
 
-def font(content: str, size: float = 11, colour: str = palette.INK) -> str:
+def font(content: str, size: int = 11, colour: str = palette.INK) -> str:
+    # Graphviz measures a fractional size as the whole one below it, and the text then overflows.
     return f'<font point-size="{size}" color="{colour}">{content}</font>'
 
 
@@ -40,7 +41,7 @@ def _line(content: str, height: int = 14) -> str:
 
 
 def _note(text: str) -> str:
-    return _line(font(escape(text), 10.5, palette.MUTED))
+    return _line(font(escape(text), 11, palette.MUTED))
 
 
 def _block(width: float, height: int, colour: str, options: str = "") -> str:
@@ -54,7 +55,7 @@ def edge_label(lines: list[str], colour: str) -> str:
 
 def node_label(node: Node, sketch: Sketch | None, formulas: bool, note: str) -> str:
     title = wording.prediction(node) if node.is_leaf else wording.question(node)
-    rows = [_line(font(f"<b>{escape(line)}</b>", 13.5), 17) for line in wrapped(title)]
+    rows = [_line(font(f"<b>{escape(line)}</b>", 13), 17) for line in wrapped(title)]
     if sketch:
         rows.append(f"<td>{_around(node, sketch)}</td>")
     if node.tree.is_regression:
@@ -68,7 +69,7 @@ def node_label(node: Node, sketch: Sketch | None, formulas: bool, note: str) -> 
     if formulas and not node.is_leaf:
         rows.append(_line(font(f"{node.tree.scoring.score_name} {number(node.score)}")))
     for line in note.split("; ") if note else ():
-        rows.append(_line(font(f"<i>{escape(line)}</i>", 10.5, palette.ACCENT)))
+        rows.append(_line(font(f"<i>{escape(line)}</i>", 11, palette.ACCENT)))
     return f"<{table(*rows)}>"
 
 

@@ -136,7 +136,7 @@ def contents(node: Node, most: int = 10) -> str:
 def summary(node: Node, formulas: bool = True) -> str:
     """All that the picture says of a node, in one line."""
     scoring = node.tree.scoring
-    facts = [f"{counted(node.n_rows, 'row')}: {contents(node)}"]
+    facts = [f"{counted(node.n_rows, 'row')}: {contents(node)}" if node.n_rows else "no rows"]
     if formulas:
         facts.append(f"{scoring.measure} {number(node.impurity)}")
     if formulas and not node.is_leaf:

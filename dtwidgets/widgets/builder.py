@@ -64,7 +64,8 @@ class TreeBuilder(HtmlWidget):
         def open_tree(start: Tree, test: Rows | None) -> None:
             test = None if test is None else start.with_truth(test)[0]
             bench = Workbench(start, test, Limits(**limits or {}), marked, formulas)
-            bench.table_source = self._chooser.plan.training_code if self._chooser else ""
+            if self._chooser and self._chooser.plan:
+                bench.table_source = self._chooser.plan.training_code
             self._panels = panels_for(bench, panels)
             self.bench, self._attributes = bench, AttributeList(bench, guess_first)
             self._tab: str | None = None
@@ -135,9 +136,9 @@ class TreeBuilder(HtmlWidget):
 
     def do_greedy(self, _: None) -> None:
         self.bench.needs_assistance()
-        if not self.bench.node.is_leaf or self.bench.stop_reason(self.bench.node):
-            self.do_next(None)
-        if self.bench.node.is_leaf and not self.bench.stop_reason(self.bench.node):
+        node = self.bench.node
+        if leaf := node if node.is_leaf and not self.bench.stop_reason(node) else self.bench.most_mixed_leaf():
+            self.bench.picture.select(leaf)
             self._attributes.do_split(self._attributes.ranking[0][0])
 
     def do_finish(self, _: None) -> None:
@@ -212,7 +213,11 @@ class TreeBuilder(HtmlWidget):
             criteria = [(name, one.title) for name, one in CRITERIA.items() if one.is_regression == tree.is_regression]
             tools += [
                 button(
-                    "Greedy step", "greedy", enabled=can_grow, cls="dtw-apart", title="Give one leaf its best split"
+                    "Greedy step",
+                    "greedy",
+                    enabled=can_grow,
+                    cls="dtw-apart",
+                    title="Give the selected leaf, or else the most mixed one, its best split",
                 ),
                 button("Finish tree", "finish", enabled=can_grow, title="Give every leaf its best split, to the end"),
                 controls.select("Criterion", "criterion", criteria, tree.criterion),

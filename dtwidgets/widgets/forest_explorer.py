@@ -85,7 +85,7 @@ class ForestExplorer(HtmlWidget):
 
     def do_max_features(self, text: str) -> None:
         count = int(text)
-        self._whole = self._grown.pop(count, None) or self._whole.with_max_features(count)
+        self._whole = self._grown.pop(count) if count in self._grown else self._whole.with_max_features(count)
         self._grown = dict(list(self._grown.items())[1 - MOST_REMEMBERED :]) | {count: self._whole}
         self._picture.reset()
         self.do_n_trees(self.forest.n_trees)

@@ -1,6 +1,7 @@
 """What the forest explorer shows below the tree."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +26,10 @@ def sample(forest: Forest, tree: int, page: int) -> str:
     chips = []
     for index, count in enumerate(counts[first : first + ROWS_ON_A_PAGE].tolist(), first + 1):
         name = f"Row {index}: drawn {counted(count, 'time')}"
-        look = {"cls": "dtw-chip" if count else "dtw-chip dtw-out", "style": f"--strength:{min(count, 4) * 13}%"}
+        look: dict[str, Any] = {
+            "cls": "dtw-chip" if count else "dtw-chip dtw-out",
+            "style": f"--strength:{min(count, 4) * 13}%",
+        }
         chips.append(button(str(count), "row_votes", index, aria_label=name, title=name, tabindex=-1, **look))
     lines = (
         table_row(
@@ -48,7 +52,7 @@ def votes(forest: Forest, tree: int, index: int) -> str:
         kind = 0 if forest.is_regression else forest.classes.index(answer)
         text = amount(answer) if forest.is_regression else label(answer)
         name = f"Tree {number + 1} votes {text}{', and never saw this row' * bool(is_out[number])}"
-        look = {
+        look: dict[str, Any] = {
             "cls": "dtw-chip" + " dtw-out" * bool(is_out[number]),
             "aria_current": "true" if number == tree else None,
         }

@@ -13,7 +13,6 @@ from dtwidgets.views.outline import outline
 from dtwidgets.widgets.controls import button
 
 MOST_SHOWN_WHOLE, NODES_WHEN_FOLDED, MORE_BRANCHES = 40, 15, 24
-NODES_AT_FIRST = MOST_SHOWN_WHOLE
 
 # A node's place among its siblings, for each step from the root. Unlike an id, it outlives edits elsewhere.
 Address = tuple[int, ...]

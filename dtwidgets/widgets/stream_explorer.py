@@ -15,7 +15,7 @@ from dtwidgets.views.stream_charts import race_chart
 from dtwidgets.widgets import controls, stream_panels
 from dtwidgets.widgets.base import RUN_ME, HtmlWidget
 from dtwidgets.widgets.controls import button, field, row, typed_number
-from dtwidgets.widgets.picture import NODES_AT_FIRST, Picture
+from dtwidgets.widgets.picture import Picture
 from dtwidgets.widgets.playback import Playback
 
 STRIDES = (1, 10, 100, 1_000, 10_000)
@@ -188,7 +188,7 @@ class StreamExplorer(HtmlWidget):
 
     def _drawing(self, caption: str = "") -> Drawing:
         tree = self.stream.snapshot
-        return Drawing(tree, outline(tree, NODES_AT_FIRST), formulas=False, note=self._note, caption=caption)
+        return Drawing(tree, outline(tree, self._picture.room(tree)), formulas=False, note=self._note, caption=caption)
 
     def picture_svg(self) -> str:
         return self._drawing(RUN_ME).svg if self.playback.position else super().picture_svg()

@@ -99,11 +99,20 @@ class Workbench:
         }
         return reasons.get(self.stop_reason(node) or "", "")
 
+    @property
+    def _within_limits(self) -> np.ndarray:
+        nodes = self.tree.nodes
+        return nodes.is_leaf & self.limits.allow(self.tree.scoring, nodes.stats, nodes.depth)
+
+    def most_mixed_leaf(self) -> Node | None:
+        """Of the leaves that can still be split, the one with the highest rows × impurity."""
+        ids = self._within_limits.nonzero()[0]
+        ids = ids[np.argsort(-(self.tree.node_rows * self.tree.node_impurity)[ids], kind="stable")]
+        return next((leaf for leaf in map(self.tree.node_by_id, ids.tolist()) if not self.stop_reason(leaf)), None)
+
     def next_open_leaf(self, after: Address | None) -> Node | None:
         """The first leaf past an address that can still be split, going round to the start."""
-        nodes = self.tree.nodes
-        wanted = nodes.is_leaf & self.limits.allow(self.tree.scoring, nodes.stats, nodes.depth)
-        leads_to_one = nodes.sum_below(wanted.astype(int)) > 0
+        leads_to_one = self.tree.nodes.sum_below(self._within_limits.astype(int)) > 0
         for bound in (after, None):
             waiting = [self.tree.node()] if leads_to_one[0] else []
             while waiting:
