@@ -13,7 +13,7 @@ from dtwidgets.engine.nodes import Nodes
 from dtwidgets.engine.schema import Attribute, Rows, Schema, as_frame
 from dtwidgets.engine.table import rows_with_target
 
-# A branch, or a list of branches from the root down. () is the root.
+# A branch, or a list of branches from the root down, or a Node. () is the root.
 At = Any
 
 
@@ -124,6 +124,8 @@ class TreeModel(Predictor):
 
     def node(self, at: At = ()) -> Node:
         """The node that a branch, or a list of branches, leads to."""
+        if isinstance(at, Node):
+            return at if at.tree is self else self.node(at.path)
         node = self.node_by_id(0)
         for branch in at if isinstance(at, list | tuple) else [at]:
             node = node.child(branch)

@@ -81,7 +81,7 @@ class Tree(TreeModel):
         ):
             return False
         same_rows = self.data is other.data or self.data.frame.equals(other.data.frame)
-        return same_rows and (self.nodes is other.nodes or self.splits == other.splits)
+        return same_rows and (self.nodes is other.nodes or _alike(self, other))
 
     def __hash__(self) -> int:
         return hash((self.criterion, len(self.data), len(self.nodes)))
@@ -272,3 +272,8 @@ class Tree(TreeModel):
 
 def _depth(split: Mapping[str, Any]) -> int:
     return len(split["at"])
+
+
+def _alike(one: Tree, other: Tree) -> bool:
+    pairs = zip(one.walk(), other.walk(), strict=False)
+    return all(a.is_leaf == b.is_leaf and (a.is_leaf or a.split == b.split) for a, b in pairs)

@@ -79,7 +79,7 @@ class Drawing:
         """The SVG with attributes added to the group of each "node", each "edge" and each stub of "more" branches."""
 
         def opened(match: re.Match[str]) -> str:
-            return f'<g class="{match[3]}"{attributes(match[1], self.tree.node_by_id(int(match[2])))}'
+            return f'<g class="{match[3]}"{attributes(match[1], self._nodes[int(match[2])])}'
 
         painted = (self._sketches[node].svg(*place) for node, place in self._sketch_places.items())
         svg = _GROUP.sub(opened, re.sub(_PLACE, lambda _: next(painted), self._laid_out))
@@ -99,7 +99,7 @@ class Drawing:
 
     def __repr__(self) -> str:
         lines = []
-        for node in self._nodes():
+        for node in self._nodes:
             edge = f"{wording.answer(node, most=6)} → " if node.parent else ""
             remarks = [self.remark(node), "on the row's path" * (node.id in self._lit), self._hidden_branches(node)]
             said = "".join(f" [{remark}]" for remark in remarks if remark)
@@ -109,12 +109,18 @@ class Drawing:
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         return {"text/plain": repr(self), "image/svg+xml": self.svg}
 
+    @cached_property
     def _nodes(self) -> list[Node]:
         nodes, waiting = [], [0]
         while waiting:
             nodes.append(self.tree.node_by_id(waiting.pop()))
             waiting += reversed(self.shown[nodes[-1].id])
         return nodes
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        """Places in the picture. Unlike ids, they don't depend on the order in which the splits were made."""
+        return {node.id: str(place) for place, node in enumerate(self._nodes)}
 
     def remark(self, node: Node) -> str:
         if node.is_leaf or self.shown[node.id]:
@@ -127,7 +133,7 @@ class Drawing:
 
     @cached_property
     def _sketches(self) -> dict[int, Sketch]:
-        return {node.id: found for node in self._nodes() if (found := sketch(node))}
+        return {node.id: found for node in self._nodes if (found := sketch(node))}
 
     @cached_property
     def _laid_out(self) -> str:
@@ -140,14 +146,14 @@ class Drawing:
         places, node = {}, 0
         for match in _NODE_OR_PLACE.finditer(self._laid_out):
             if match[1]:
-                node = int(match[1])
+                node = self._nodes[int(match[1])].id
             else:
                 places[node] = float(match[2]), -float(match[3])
         return places
 
     @cached_property
     def _graph(self) -> graphviz.Digraph:
-        nodes = self._nodes()
+        nodes = self._nodes
         answers = {node.id: node_labels.wrapped(wording.answer(node, most=6), 22) for node in nodes}
         gap = 0.4 + 0.2 * max(map(len, answers.values()))
         graph = graphviz.Digraph(
@@ -165,8 +171,20 @@ class Drawing:
         for node in nodes:
             if more := self._hidden_branches(node):
                 text = f"<{node_labels.font(f'<i>+ {more}</i>', 11, palette.ACCENT)}>"
-                graph.node(f"more{node.id}", text, id=f"more{node.id}", style="rounded,dotted", color=palette.MUTED)
-                graph.edge(str(node.id), f"more{node.id}", id=f"stub{node.id}", style="dotted", color=palette.MUTED)
+                graph.node(
+                    f"more{self._names[node.id]}",
+                    text,
+                    id=f"more{self._names[node.id]}",
+                    style="rounded,dotted",
+                    color=palette.MUTED,
+                )
+                graph.edge(
+                    self._names[node.id],
+                    f"more{self._names[node.id]}",
+                    id=f"stub{self._names[node.id]}",
+                    style="dotted",
+                    color=palette.MUTED,
+                )
         return graph
 
     def _add_node(self, graph: graphviz.Digraph, node: Node, least_width: float) -> None:
@@ -180,14 +198,16 @@ class Drawing:
             "class": "open" if is_open else "leaf" if node.is_leaf else "split",
         }
         text = node_labels.node_label(node, self._sketches.get(node.id), self.formulas, self.remark(node))
-        graph.node(str(node.id), text, id=f"node{node.id}", width=f"{max(least_width, 0.8):.2f}", **look)
+        graph.node(
+            self._names[node.id], text, id=f"node{self._names[node.id]}", width=f"{max(least_width, 0.8):.2f}", **look
+        )
 
     def _add_edge(self, graph: graphviz.Digraph, parent: Node, node: Node, lines: list[str]) -> None:
         is_lit = node.id in self._lit
         graph.edge(
-            str(parent.id),
-            str(node.id),
-            id=f"edge{node.id}",
+            self._names[parent.id],
+            self._names[node.id],
+            id=f"edge{self._names[node.id]}",
             headlabel=node_labels.edge_label(lines, palette.MUTED if self._lit and not is_lit else palette.INK),
             labeldistance=f"{0.6 + 0.7 * len(lines):.1f}",
             penwidth=f"{max(2 if is_lit else 0.8, WIDEST_EDGE * node.n_rows / max(self.tree.node_rows.max(), 1)):.2f}",

@@ -27,9 +27,9 @@ def outline(
     all_fit = max_nodes is None or len(tree.nodes) <= max_nodes
     room = len(tree.nodes) if all_fit or max_nodes is None else max_nodes - 1
     shown: Outline = {}
-    waiting = [(0.0, 0)]
+    waiting = [(0.0, 0, 0, 0)]
     while waiting:
-        _, node = heapq.heappop(waiting)
+        *_, node = heapq.heappop(waiting)
         children = tree.node_by_id(node).child_ids
         count = len(children) if all_fit else min(len(children), BRANCHES_AT_FIRST)
         if count > room:
@@ -38,6 +38,6 @@ def outline(
         if node in on_the_way:
             count = count or BRANCHES_AT_FIRST
         shown[node] = sorted({*children[: branches.get(node, count)], *on_the_way.get(node, ())})
-        for child in shown[node]:
-            heapq.heappush(waiting, (-tree.node_rows[child], child))
+        for place, child in enumerate(shown[node]):
+            heapq.heappush(waiting, (-tree.node_rows[child], len(shown), place, child))
     return shown

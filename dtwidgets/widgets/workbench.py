@@ -1,7 +1,6 @@
 """What the builder knows about the selected node, shared by its attribute list and its panels."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import asdict
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -86,7 +85,7 @@ class Workbench:
         return self.remembered(("curve", position), lambda: self.tree.thresholds(name, self.node.path))
 
     def stop_reason(self, node: Node) -> str | None:
-        return "pure" if node.is_pure else self.tree.stop_reason(node.path, **asdict(self.limits))
+        return "pure" if node.is_pure else self.tree.stop_reason(node, **vars(self.limits))
 
     def why_stopped(self, node: Node) -> str:
         """Why a mixed node should stay a leaf, if it should."""

@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from jupyter_lab import QUIET_BROWSER, Notebook, find_chromium, serve
 from playwright.sync_api import sync_playwright
@@ -18,24 +19,28 @@ table = hidden_tree(32_000, nominal=8, numeric=6)
 names = [table.select_dtypes(exclude="number").columns[0], table.select_dtypes("number").columns[0]]
 dt.TreeBuilder(table.rename(columns=dict(zip(names, "ab"))), "class")"""
 
-# The median time until the page has changed and the next frame has been drawn.
-MEASURE = """async (output, names) => {
-  const times = [];
-  for (let round = 0; round < 60; round++) {
-    await new Promise((done) => setTimeout(done, 60 + (round * 7) % 17));
-    const name = names[round % names.length];
-    const button = [...output.querySelectorAll("button")].find((one) => one.textContent === name);
-    const start = performance.now();
-    await new Promise((done) => {
-      const watcher = new MutationObserver(() => (watcher.disconnect(), done()));
-      watcher.observe(output, { childList: true, characterData: true, subtree: true });
-      button.click();
+# From the release of the mouse button until the output has changed and the next frame has been drawn.
+WATCH = """(output) => {
+  window.repaint = new Promise((done) => output.addEventListener("click", (click) => {
+    const watcher = new MutationObserver(() => {
+      watcher.disconnect();
+      requestAnimationFrame(() => setTimeout(() => done(performance.now() - click.timeStamp)));
     });
-    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    times.push(performance.now() - start);
-  }
-  return times.sort((a, b) => a - b)[times.length / 2] / 1000;
+    watcher.observe(output, { childList: true, characterData: true, subtree: true });
+  }, { once: true, capture: true }));
 }"""
+
+
+def median_seconds(output, names):
+    times, page = [], output.page
+    for turn in range(60):
+        output.get_by_role("button", name=names[turn % 2], exact=True).hover()
+        output.evaluate(WATCH)
+        page.mouse.down()
+        page.wait_for_timeout(60 + turn * 7 % 17)  # so that clicks fall all over the screen's frames
+        page.mouse.up()
+        times.append(page.evaluate("window.repaint"))
+    return median(times) / 1000
 
 
 def clicks(report, _):
@@ -47,10 +52,9 @@ def clicks(report, _):
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET_BROWSER)
         lab = Notebook.of_cells(browser.new_page(viewport={"width": 1366, "height": 768}), server, BARE, SMALL, LARGE)
         lab.run_all()
-        times = []
-        for index, names in enumerate((["a", "b"], ["outlook", "wind"], ["a", "b"])):
-            output = lab.cell(index).locator(".jp-OutputArea")
-            output.get_by_role("button", name=names[0], exact=True).scroll_into_view_if_needed()
-            times.append(output.evaluate(MEASURE, names))
+        buttons = (["a", "b"], ["outlook", "wind"], ["a", "b"])
+        times = [
+            median_seconds(lab.cell(index).locator(".jp-OutputArea"), names) for index, names in enumerate(buttons)
+        ]
     report("click to repaint, 14 rows", "a bare ipywidgets button", times[1], times[0])
     report("click to repaint, 32,000 rows", "ours on 14 rows", times[2], times[1])

@@ -1,6 +1,7 @@
 """Everything else that a user waits for."""
 
 import itertools
+import logging
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,8 @@ from dtwidgets.datasets.streams import hidden_tree
 def drawing(report, _):
     """One more split in a tree of depth 4, with the attributes scored again and the whole page written."""
     import dtreeviz
+
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
     table = dt.load("breast_cancer")
     x, y = table.iloc[:, :-1], pd.factorize(table["diagnosis"], sort=True)[0]

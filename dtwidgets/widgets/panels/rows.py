@@ -65,6 +65,6 @@ class ArithmeticPanel(RowsPanel):
         return self.bench.formulas
 
     def html(self) -> str:
-        working = arithmetic(self.bench.tree, self.bench.node.path).html()
+        working = arithmetic(self.bench.tree, self.bench.node).html()
         rounding = note("Steps are shown rounded, so a last digit may seem off by one.") * (not self.bench.node.is_leaf)
         return row(tag("div", working, rounding, cls="dtw-working"), super().html(), cls="dtw-halves")

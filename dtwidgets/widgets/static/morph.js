@@ -17,8 +17,8 @@ function morphElement(old, fresh, isDragging) {
   const { value, checked } = fresh;
   const isNewValue = old.getAttribute("value") !== fresh.getAttribute("value");
   for (const { name } of [...old.attributes]) {
-    const isResizedByUser = name === "style" && old.matches(".dtw-stage");
-    if (!fresh.hasAttribute(name) && !isResizedByUser) old.removeAttribute(name);
+    const isSizedHere = name === "style" && old.matches(".dtw-stage, .dtw-canvas > svg");
+    if (!fresh.hasAttribute(name) && !isSizedHere) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);

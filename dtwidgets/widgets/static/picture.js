@@ -2,6 +2,7 @@
 
 const SMALLEST_READABLE = 0.78;
 const TALLEST_STAGE = 470; // with the toolbar, this still fits a small laptop's screen
+const NARROW = 620;
 const LARGEST_FIT = 1.2;
 const SELECTED_NODE = ".dtw-canvas [aria-pressed=true]";
 
@@ -11,6 +12,8 @@ class Viewport {
     this.chosen = null; // a scale, "fit", or null to fit as long as the text stays readable
     this.scale = 1;
     this.stage = 0;
+    this.sizes = new ResizeObserver(() => this.onResize());
+    this.sizes.observe(root);
     root.addEventListener("pointerdown", (event) => this.startPan(event));
     root.addEventListener("wheel", (event) => this.onWheel(event), { passive: false });
   }
@@ -19,17 +22,27 @@ class Viewport {
     return this.root.querySelector(".dtw-canvas");
   }
 
+  // Measuring forces a layout, so it is done only when the canvas changes size.
+  onResize() {
+    this.root.classList.toggle("dtw-stacked", this.root.offsetWidth < NARROW);
+    this.room = this.canvas?.offsetWidth ? [this.canvas.offsetWidth - 6, this.canvas.offsetHeight - 6] : null;
+    this.update();
+  }
+
   update() {
     const canvas = this.canvas;
-    if (!canvas?.offsetWidth) return;
-    const { width, height } = canvas.querySelector("svg").viewBox.baseVal;
+    if (!canvas) return;
+    if (canvas !== this.watched) this.sizes.observe((this.watched = canvas));
+    const svg = canvas.firstElementChild;
+    const { width, height } = svg.viewBox.baseVal;
     // The stage only ever grows, so that what is below it doesn't jump up and down.
     this.stage = Math.max(this.stage, Math.min(height * SMALLEST_READABLE + 36, TALLEST_STAGE));
-    this.root.style.setProperty("--dtw-stage", `${this.stage}px`);
-    const fit = Math.min((canvas.offsetWidth - 6) / width, (canvas.offsetHeight - 6) / height, LARGEST_FIT);
+    const stage = canvas.closest(".dtw-stage:not(.dtw-low)");
+    if (stage) stage.style.minHeight = `${this.stage}px`;
+    if (!this.room) return;
+    const fit = Math.min(this.room[0] / width, this.room[1] / height, LARGEST_FIT);
     this.scale = this.chosen === "fit" ? fit : (this.chosen ?? Math.max(fit, SMALLEST_READABLE));
-    this.root.style.setProperty("--dtw-width", `${width * this.scale}px`);
-    this.root.style.setProperty("--dtw-height", `${height * this.scale}px`);
+    Object.assign(svg.style, { width: `${width * this.scale}px`, height: `${height * this.scale}px` });
 
     const selected = this.root.querySelector(SELECTED_NODE);
     const sight = `${selected?.dataset.value} ${width} ${height}`;

@@ -13,6 +13,7 @@ class Line {
     this.flush();
     this.awaited = Math.random().toString(36);
     this.root.setAttribute("aria-busy", "true");
+    this.impatience ??= setTimeout(() => this.root.classList.add("dtw-waiting"), 2500);
     this.model.send({ action, value: value ?? null, token: this.awaited }, undefined, buffers);
   }
 
@@ -29,8 +30,10 @@ class Line {
 
   answered(token) {
     if (token !== this.awaited) return;
-    this.awaited = null;
+    clearTimeout(this.impatience);
+    this.awaited = this.impatience = null;
     this.root.setAttribute("aria-busy", "false");
+    this.root.classList.remove("dtw-waiting");
     this.flush();
   }
 }
@@ -151,18 +154,16 @@ export default {
     }
 
     const keys = (event) => onKey(event, root, line);
-    const resizes = new ResizeObserver(() => viewport.update());
     window.addEventListener("keydown", keys, true);
     listenToPointer(root, line, viewport);
     listenToFields(root, line);
-    resizes.observe(root);
     model.on("change:_page", show);
     root.setAttribute("aria-busy", "false");
     show();
     return () => {
       window.removeEventListener("keydown", keys, true);
       model.off("change:_page", show);
-      resizes.disconnect();
+      viewport.sizes.disconnect();
       clearTimeout(timer);
     };
   },
