@@ -1,5 +1,6 @@
 """Score the attributes of every open node in one pass."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -82,30 +83,23 @@ class Search:
         if attributes is None:
             attributes = np.arange(len(self.table.ranks))[:, None]
         shape, impurity = (len(attributes), len(frontier)), self.criterion.impurity(frontier.stats)
-        parent_cost, all_impure = self._parent_cost(frontier, impurity), bool(impurity.all())
+        parent_cost = self._parent_cost(frontier, impurity)
         score, details = np.empty(shape), np.empty((3, *shape), np.int32)
-        flat_index, node_index = np.arange(score.size).reshape(shape), np.broadcast_to(np.arange(shape[1]), shape)
         left_values = [np.empty(0, np.int64)]
-        for nodes, batch in frontier.batches(CELLS_AT_ONCE // min(shape[0], 8)) if shape[0] else ():
-            sorter, step = Sorter(self.table, self.costs, batch), max(1, CELLS_AT_ONCE // len(batch.rows))
-            for lines in (slice(line, line + step) for line in range(0, shape[0], step)):
-                block = attributes[lines, nodes if attributes.shape[1] > 1 else slice(1)]
-                is_nominal = self.table.is_nominal.take(block)
-                runs = sorter.runs(block, join_values=all_impure and not is_nominal.any())
-                for nominal in {bool(is_nominal.any()), bool(is_nominal.all())}:
-                    part, slots, node = runs, flat_index[lines, nodes].ravel(), node_index[lines, nodes].ravel()
-                    if (is_nominal != nominal).any():
-                        mask = np.broadcast_to(is_nominal == nominal, (len(block), len(batch))).ravel()
-                        part, slots, node = runs.of_slots(mask), slots[mask], node[mask]
-                    best = self._best_cuts(part, nominal, before := parent_cost.take(node), frontier, node)
-                    gain = _gain(best.cost, before, impurity.take(node))
-                    if self.criterion.name == "gain_ratio":
-                        np.divide(gain, cuts.split_information(part, best), out=gain, where=gain > 0)
-                    for array, values in zip(
-                        (score, *details), (gain, best.low, best.high, best.missing_side), strict=True
-                    ):
-                        array.ravel()[slots] = values
-                    left_values.append(value_key(slots[best.left_slots], best.left_ranks))
+        for runs, slots, node, nominal in self._blocks(frontier, attributes, all_impure=bool(impurity.all())):
+            before = parent_cost.take(node)
+            if not nominal:
+                best = cuts.at_thresholds(runs, self.costs, before)
+            elif self.binary:
+                best = cuts.in_two_groups(runs, self.costs, before, frontier.commonest.take(node))
+                left_values.append(value_key(slots[best.left_slots], best.left_ranks))
+            else:
+                best = cuts.by_value(runs, self.costs)
+            gain = _gain(best.cost, before, impurity.take(node))
+            if self.criterion.name == "gain_ratio":
+                np.divide(gain, cuts.split_information(runs, best), out=gain, where=gain > 0)
+            for array, values in zip((score, *details), (gain, best.low, best.high, best.missing_side), strict=True):
+                array.ravel()[slots] = values
         low, high, missing_side = details
         every = np.broadcast_to(attributes, shape)
         return Scores(self.table, every, impurity, score, low, high, missing_side, np.concatenate(left_values))
@@ -124,14 +118,25 @@ class Search:
         is_measured = (impurity > 0) & (not self.criterion.is_regression)
         return self.criterion.rows(frontier.stats) * np.where(is_measured, impurity, 1.0)
 
-    def _best_cuts(
-        self, runs: Runs, nominal: bool, parent_cost: np.ndarray, frontier: Frontier, node: np.ndarray
-    ) -> cuts.Cuts:
-        if not nominal:
-            return cuts.at_thresholds(runs, self.costs, parent_cost)
-        if self.binary:
-            return cuts.in_two_groups(runs, self.costs, parent_cost, frontier.commonest.take(node))
-        return cuts.by_value(runs, self.costs)
+    def _blocks(
+        self, frontier: Frontier, attributes: np.ndarray, all_impure: bool
+    ) -> Iterator[tuple[Runs, np.ndarray, np.ndarray, bool]]:
+        """The slots, a cacheful of one kind at a time: their runs, flat indices and nodes, and whether nominal."""
+        n_lines, n_nodes = shape = len(attributes), len(frontier)
+        flat_index, node_index = np.arange(n_lines * n_nodes).reshape(shape), np.broadcast_to(np.arange(n_nodes), shape)
+        for nodes, batch in frontier.batches(CELLS_AT_ONCE // min(n_lines, 8)) if n_lines else ():
+            sorter, step = Sorter(self.table, self.costs, batch), max(1, CELLS_AT_ONCE // len(batch.rows))
+            for lines in (slice(line, line + step) for line in range(0, n_lines, step)):
+                block = attributes[lines, nodes if attributes.shape[1] > 1 else slice(1)]
+                slots, node = flat_index[lines, nodes].ravel(), node_index[lines, nodes].ravel()
+                is_nominal = self.table.is_nominal.take(block)
+                runs = sorter.runs(block, join_values=all_impure and not is_nominal.any())
+                if is_nominal.all() or not is_nominal.any():
+                    yield runs, slots, node, bool(is_nominal.any())
+                    continue
+                is_nominal = np.broadcast_to(is_nominal, (len(block), len(batch))).ravel()
+                for mask, nominal in ((is_nominal, True), (~is_nominal, False)):
+                    yield runs.of_slots(mask), slots[mask], node[mask], nominal
 
 
 def _gain(cost: np.ndarray, parent_cost: np.ndarray, impurity: np.ndarray) -> np.ndarray:
