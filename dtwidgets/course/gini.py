@@ -75,7 +75,7 @@ def gini_after(dice: Dice) -> Number:
         mistakes={
             "You took a plain mean of the two sides. Weight each by its share of the rows.": sum(map(gini, sides)) / 2,
             "That is the gain. The question asks for the impurity that is left.": drop(gini, sides),
-            f"The plum of exactly {threshold} g goes left, because the test is ≤.": left_over(
+            "A plum of exactly the threshold's weight goes left, because the test is ≤.": left_over(
                 gini, _sides(weights, labels, threshold - 0.5)
             ),
         },

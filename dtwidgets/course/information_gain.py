@@ -69,14 +69,14 @@ def second_question(dice: Dice) -> Choice:
     telling = [value for value, gains in below.items() if on_all_rows not in _best(gains)]
     dice.require(bool(telling))
     value = dice.choice(telling)
-    feedback = dict.fromkeys(options, f"Another attribute leaves the `{value}` rows less mixed.")
+    feedback = dict.fromkeys(options, "Another attribute leaves that branch's rows less mixed.")
     return Choice(
         f"The root has been split on `{root}` to predict `{target}`. Which attribute does ID3 ask about next, "
         f"on the branch `{root} = {value}`?",
         options,
         _best(below[value]),
         table=table,
-        feedback=feedback | {on_all_rows: f"That one is best on the whole table. Use only the `{value}` rows."},
+        feedback=feedback | {on_all_rows: "That one is best on the whole table. Use only that branch's rows."},
         title="The second question",
         hints=[f"Cover every row in which `{root}` is not `{value}`. Which column now sorts the answers best?"],
     )

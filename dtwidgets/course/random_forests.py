@@ -18,8 +18,8 @@ def left_out(dice: Dice) -> Number:
         (1 - 1 / n) ** n,
         mistakes={
             "That is the chance that it is drawn at least once.": 1 - (1 - 1 / n) ** n,
-            f"That is the chance of missing it in one draw. There are {n} draws.": 1 - 1 / n,
-            f"That is the limit for a very large table. Work it out for {n} rows.": 1 / math.e,
+            "That is the chance of missing it in one draw. There are as many draws as rows.": 1 - 1 / n,
+            "That is the limit for a very large table. Work it out for this small one.": 1 / math.e,
             "That would be so without replacement. Here a row goes back after each draw.": 0,
         },
         title="Left out",
@@ -100,7 +100,7 @@ def chance_drawn(dice: Dice) -> Number:
         1 - 1 / root,
         mistakes={
             "That is the share in which it is on offer.": 1 / root,
-            f"That would be so if one attribute were drawn. {root} are.": 1 - 1 / root**2,
+            "That would be so if only one attribute were drawn.": 1 - 1 / root**2,
         },
         title="Not on offer",
         hints=["How many attributes are drawn? Every attribute has the same chance to be among them."],

@@ -15,6 +15,7 @@ SAMPLE = 200  # distinct values that are enough to tell that a column is text
 MOST_CODES = 12  # of a column such as 2, 4, more
 MOST_CATEGORIES = 30  # past this, values that seldom repeat are names or free text
 RARE = 0.1
+LATEST_SHORT_YEAR = 2039  # Python reads 68 as 2068, though it is more often a year of birth
 
 
 def typed(cells: pd.DataFrame, options: Options, usual_decimal: str) -> pd.DataFrame:
@@ -74,6 +75,8 @@ class TextColumn:
         if not len(self.values) or self._holds_numbers:
             decimal = self.own_decimal or self._decimal_from_file(usual_decimal, marks_shown)
             fits = self._fits[decimal]
+            if not fits.any() and not self._is_gap.all():
+                raise ValueError(f"Column {self.name!r} has no number. It holds {quoted(self.values)}.")
             return self._spread(spelling.as_numbers(self._unitless[fits], decimal), fits)
         if (dates := self._dates()) is not None:
             return dates
@@ -135,10 +138,13 @@ class TextColumn:
 
     @cached_property
     def _unit(self) -> str:
-        """The unit that most values carry, if no value carries another."""
-        units = [spelling.without_unit(value)[1] for value in self.values[:SAMPLE]]
-        named = [unit for unit in units if unit]
-        return named[0] if len(set(named)) == 1 and 2 * len(named) > len(units) else ""
+        """The one unit that the values carry: most of them, or any where the column is said to hold numbers."""
+        sample = self.values if self.kind == "number" else self.values[:SAMPLE]
+        named = [unit for _, unit in map(spelling.without_unit, sample) if unit]
+        if self.kind == "number" and len(set(named)) > 1:
+            units = quoted(np.array(list(dict.fromkeys(named))))
+            raise ValueError(f"Column {self.name!r} has numbers in different units: {units}. Convert them in the file.")
+        return named[0] if len(set(named)) == 1 and (2 * len(named) > len(sample) or self.kind == "number") else ""
 
     @cached_property
     def _unitless(self) -> np.ndarray:
@@ -211,6 +217,12 @@ class TextColumn:
                     {"read the day first": {"day_first": True}, "read the month first": {"day_first": False}},
                 )
             first = first if self.options.day_first else others[0]
+        if all("%y" in form for form in readings) and (is_late := first.year > LATEST_SHORT_YEAR).any():
+            raise UnclearFile(
+                f"In column {self.name!r}, the date {self.values[is_late][0]!r} could be in either century. "
+                "Save the file with years of four digits.",
+                {"keep the whole column as text": {"kinds": {self.name: "text"}}},
+            )
         self._ask_about_odd_ones("date", first.notna())
         return first.array.take(self.codes, allow_fill=True)
 

@@ -80,8 +80,11 @@ def as_numbers(cells: np.ndarray, decimal: str) -> np.ndarray:
 
 def without_unit(cell: str) -> tuple[str, str]:
     """("12", "kg") for "12 kg". A cell of any other form is returned whole, with no unit."""
-    parts = _WITH_UNIT.fullmatch(cell)
-    return (parts["sign"] + parts["number"], parts["before"] + parts["after"]) if parts else (cell, "")
+    parts = None if is_number(cell) else _WITH_UNIT.fullmatch(cell)
+    if not parts:
+        return cell, ""
+    word = parts["after"].lower()  # kg is Kg, and year is years, but m is not ms
+    return parts["sign"] + parts["number"], parts["before"] + (word.removesuffix("s") if len(word) > 2 else word)
 
 
 def date_readings(cells: np.ndarray) -> dict[str, pd.DatetimeIndex]:

@@ -80,13 +80,8 @@ class Forest(Predictor):
     def _grow(self, bagging: Bagging, n_trees: int) -> None:
         # Drawing from very many attributes takes memory too.
         at_once = max(1, _ROWS_GROWN_AT_ONCE // (len(self.data) * (1 + len(self.schema.attributes) // 256)))
-        batches, started, is_slow = [], time.monotonic(), False
-        for first in range(0, n_trees, at_once):
-            if is_slow := time.monotonic() - started > _QUIET_SECONDS:
-                print(f"\rGrowing tree {first + 1} of {n_trees}…", end="", flush=True)
-            batches.append(bagging.grow(np.arange(first, min(first + at_once, n_trees))))
-        if is_slow:
-            print(f"\rGrew {n_trees} trees in {time.monotonic() - started:.0f} seconds.")
+        firsts = _with_progress(range(0, n_trees, at_once), n_trees, "Growing tree")
+        batches = [bagging.grow(np.arange(first, min(first + at_once, n_trees))) for first in firsts]
         self.bagging, self.nodes = bagging, Nodes.joined(batches)
         self.roots = np.flatnonzero(self.nodes.parent == NONE)
 
@@ -152,12 +147,13 @@ class Forest(Predictor):
 
     # Its answers
 
-    def _ballots(self, matrix: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+    def _ballots(self, matrix: np.ndarray, out_of_bag: bool = False) -> Iterator[tuple[slice, np.ndarray]]:
         """For a few rows at a time, trees × rows × (class shares, or the one mean)."""
         at_once = max(1, _VOTES_AT_ONCE // (self.n_trees * max(len(self.classes), 2)))
         for start in range(0, max(matrix.shape[1], 1), at_once):
             rows = slice(start, start + at_once)
-            stats = self.nodes.stats.take(self.nodes.route(matrix[:, rows], self.roots), axis=0)
+            wanted = self.times_drawn[:, rows] == 0 if out_of_bag else None
+            stats = self.nodes.stats.take(self.nodes.route(matrix[:, rows], self.roots, wanted), axis=0)
             yield rows, stats[..., MEAN, None] if self.is_regression else stats / self.scoring.rows(stats)[..., None]
 
     def _verdict(self, mean_ballot: np.ndarray) -> np.ndarray:
@@ -183,7 +179,7 @@ class Forest(Predictor):
     def _out_of_bag_losses(self, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The total loss of the first 1, 2, … trees, and how many rows at least one of them left out."""
         losses, n_judged = np.zeros(self.n_trees), np.zeros(self.n_trees)
-        for rows, ballots in self._ballots(matrix):
+        for rows, ballots in self._ballots(matrix, out_of_bag=True):
             is_out = self.times_drawn[:, rows] == 0
             n_voters = is_out.cumsum(axis=0)
             answers = self._verdict((ballots * is_out[..., None]).cumsum(axis=0) / np.maximum(n_voters, 1)[..., None])
@@ -230,8 +226,8 @@ class Forest(Predictor):
 
     def _permutation_importance(self) -> np.ndarray:
         matrix, rises = self.nodes.read(self.schema, self.data.frame), np.zeros(len(self.schema.attributes))
-        for line, attribute in enumerate(self.nodes.asked):
-            column = matrix[line].copy()
+        for line in _with_progress(range(len(self.nodes.asked)), len(self.nodes.asked), "Shuffling column"):
+            attribute, column = self.nodes.asked[line], matrix[line].copy()
             matrix[line] = column[self.bagging.shuffle(len(column), attribute)]
             rises[attribute] = self.as_error(*self._out_of_bag_losses(matrix))[-1] - self.oob_errors.iloc[-1]
             matrix[line] = column
@@ -241,6 +237,16 @@ class Forest(Predictor):
         mask = self.nodes.below(roots)
         mask[roots] = True
         return mask
+
+
+def _with_progress(steps: range, total: int, doing: str) -> Iterator[int]:
+    started, is_slow = time.monotonic(), False
+    for step in steps:
+        if is_slow := time.monotonic() - started > _QUIET_SECONDS:
+            print(f"\r{doing} {step + 1} of {total}…", end="", flush=True)
+        yield step
+    if is_slow:
+        print(f"\r{doing} {total} of {total}: done in {time.monotonic() - started:.0f} seconds.")
 
 
 class _Trees(Sequence[Tree]):

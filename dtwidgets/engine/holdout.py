@@ -66,10 +66,13 @@ class Trial:
 
     def confusion(self) -> pd.DataFrame:
         """Rows counted by true class (down) and predicted class (across)."""
-        truth = self.rows[self.tree.target]
-        classes = list(dict.fromkeys([*self.tree.classes, *truth.unique().tolist()]))
-        counts = np.zeros((len(classes), len(self.tree.classes)), dtype=int)
-        np.add.at(counts, (pd.Index(classes, dtype=object).get_indexer(truth), self.tree.answers[self.stops]), 1)
+        known, index = self.tree.classes, self.truth.copy()
+        is_new = index == len(known)
+        codes, others = pd.factorize(self.rows[self.tree.target][is_new])
+        index[is_new] += codes
+        classes = [*known, *others]
+        counts = np.zeros((len(classes), len(known)), dtype=int)
+        np.add.at(counts, (index, self.tree.answers[self.stops]), 1)
         return pd.DataFrame(counts, index=classes, columns=self.tree.classes)
 
 

@@ -106,6 +106,12 @@ def _counts(labels: Iterable[Any] | None, counts: Counts | None) -> np.ndarray:
         if isinstance(labels, pd.DataFrame | Mapping):
             raise TypeError("Give one column of labels, such as table['play'], or counts=[9, 5].")
         if isinstance(labels, pd.Series):
+            if (
+                labels.name in ("count", "proportion")
+                and not isinstance(labels.index, pd.RangeIndex)
+                and labels.index.name
+            ):
+                raise TypeError("These look like counts and not labels. Pass them as counts=….")
             return labels.value_counts().to_numpy()
         return np.array([count for label, count in Counter(labels).items() if pd.isna(label) is not True])
     if counts is None or labels is not None:

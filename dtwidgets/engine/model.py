@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from dtwidgets.engine.impurity import MEAN, VARIANCE, Criterion
+from dtwidgets.engine.names import plain, unknown
 from dtwidgets.engine.node import Node
 from dtwidgets.engine.nodes import Nodes
 from dtwidgets.engine.schema import Attribute, Rows, Schema, as_frame
@@ -93,7 +94,15 @@ class Predictor:
             raise ValueError(f"There is no row with a value for {self.target!r} to score against.")
         if self.is_regression:
             return rows, Attribute(self.target, "number").read(rows[self.target])
-        return rows, Attribute(self.target, "nominal", tuple(self.classes)).read(rows[self.target]).astype(int) - 1
+        truth = Attribute(self.target, "nominal", tuple(self.classes)).read(rows[self.target]).astype(int) - 1
+        if (truth == len(self.classes)).all():
+            raise unknown(
+                "class",
+                plain(rows[self.target].iloc[0]),
+                self.classes,
+                " in this model, which knows none of these rows' classes",
+            )
+        return rows, truth
 
     def _needs(self, regression: bool, method: str, instead: str) -> None:
         if self.is_regression != regression:

@@ -157,14 +157,17 @@ class Nodes:
     def _matrix_row(self) -> np.ndarray:
         return np.searchsorted(self.asked, self.questions.attribute)
 
-    def route(self, matrix: np.ndarray, roots: np.ndarray | None = None) -> np.ndarray:
-        """The node where each row stops: a line of node ids for each root."""
+    def route(
+        self, matrix: np.ndarray, roots: np.ndarray | None = None, wanted: np.ndarray | None = None
+    ) -> np.ndarray:
+        """The node where each row stops: a line of node ids for each root, with 0 where that is not `wanted`."""
         roots = np.zeros(1, dtype=int) if roots is None else roots
         n_rows, has_gaps = matrix.shape[1], bool(np.isnan(matrix.min(initial=0)))
         starts, cells = self._matrix_row * n_rows, matrix.ravel()
-        stops = np.empty(len(roots) * n_rows, dtype=np.intp)
-        for start in range(0, len(stops), _ROWS_AT_ONCE):
-            places = np.arange(start, min(start + _ROWS_AT_ONCE, len(stops)))
+        stops = np.zeros(len(roots) * n_rows, dtype=np.intp)
+        all_places = np.arange(len(stops)) if wanted is None else np.flatnonzero(wanted)
+        for start in range(0, len(all_places), _ROWS_AT_ONCE):
+            places = all_places[start : start + _ROWS_AT_ONCE]
             tree = places // n_rows
             at, rows = roots.take(tree), places - tree * n_rows
             while len(at):

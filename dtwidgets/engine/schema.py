@@ -48,6 +48,10 @@ def sorted_order(values: list[Any]) -> list[int]:
         return sorted(range(len(values)), key=lambda index: str(values[index]))
 
 
+def _spelling(value: Any) -> str:
+    return str(value).lower().removesuffix(".0")
+
+
 @dataclass(frozen=True, eq=False)
 class Attribute:
     name: Hashable
@@ -66,6 +70,17 @@ class Attribute:
         """A nominal value's rank; one past the last for a value never seen."""
         return self._ranks.get(plain(value), len(self.values) + 1)
 
+    @cached_property
+    def _ranks_by_spelling(self) -> dict[tuple[bool, str], int]:
+        return {(isinstance(value, str), _spelling(value)): rank for rank, value in enumerate(self.values, 1)}
+
+    def _nearest_rank(self, value: Any) -> int:
+        """A file in which a column happens to hold only 4s gives the number, where another gave the text."""
+        rank = self.rank_of(value)
+        if rank <= len(self.values):
+            return rank
+        return self._ranks_by_spelling.get((not isinstance(value, str), _spelling(value)), rank)
+
     def value_of(self, rank: int) -> Any:
         return None if rank == MISSING else self.values[rank - 1]
 
@@ -73,7 +88,9 @@ class Attribute:
         """Cells as floats: a nominal value's rank, a number, or a time in seconds; NaN for a missing number."""
         if self.is_nominal:
             codes, values = distinct(column)
-            return np.array([*map(self.rank_of, values), MISSING], dtype=float)[codes]
+            return np.array([*map(self._nearest_rank, values), MISSING], dtype=float)[codes]
+        if column.dtype.kind in "mM" and column.isna().all():  # a lone NaT could be a date or a duration
+            return np.full(len(column), np.nan)
         try:
             if self.kind == "date":
                 column = (pd.to_datetime(column, utc=True, format="ISO8601") - _EPOCH) / _SECOND

@@ -12,7 +12,7 @@ from dtwidgets.grading.cells import checks_in, lesson_calls, method_calls, state
 
 BLOCK = re.compile(r"^([ \t]*)# BEGIN SOLUTION[ \t]*\n(.*?)^[ \t]*# END SOLUTION[ \t]*$", re.M | re.S)
 LINE = re.compile(r"""^([ \t]*)(return |\w[\w.,\[\]"' ]*=(?!=) ?)?.*\S[ \t]+# solution[ \t]*$""", re.M)
-MARKER = re.compile(r"#\s*((begin|end)\s+solution|solution\s*$)", re.I | re.M)
+MARKER = re.compile(r"#\s*((begin|end)\s+solution|solution\b)", re.I | re.M)
 SETS_TREE = re.compile(r"\.builder\.tree\s*=(?!=)")
 BUILD_ABOVE = "# Build the tree above, then run this cell."
 

@@ -90,10 +90,20 @@ class Gradebook:
                 files[lesson, number].append(result)
         for lesson in chosen:
             example = max((result for result in results if result.lesson == lesson), key=lambda r: len(r.marks))
-            column = self._canvas_column(example, len(chosen) == 1) if self._column is None else self._column
+            own = {number: files[lesson, number] for number in self._students}
+            column = self._column
+            if column is None:
+                column = self._canvas_guess(example, len(chosen) == 1)
+                if column is not None and self._n_replaced(own, column, example.max_score):
+                    heading, column = self._sheet.header[column], None
+                    lines.append(f"{heading!r} holds other marks, so it is left alone. To replace them, use --column.")
+                column = self._new_column(example) if column is None else column
+            replaced = self._n_replaced(own, column, example.max_score)
             lines.append(f"{example.title} is in the gradebook's column {self._sheet.header[column]!r}.")
+            lines += [f"Marks already there that were replaced: {replaced}."] * bool(replaced)
             for number, row in self._students.items():
-                lines += self._enter(files[lesson, number], row, column, example.max_score)
+                row[column], reason = self._cell(own[number], row, column, example.max_score)
+                lines += [reason] * bool(reason)
         absent = (row for number, row in self._students.items() if number not in matched)
         return lines + [f"No submission from: {row[self._name_column].strip()}" for row in absent]
 
@@ -104,35 +114,49 @@ class Gradebook:
         numbers = self._numbers_by_id[result.student] if result.student else set()
         return next(iter(numbers)) if len(numbers) == 1 else None
 
-    def _canvas_column(self, example: Result, only_lesson: bool) -> int:
-        """The assignment named like the lesson, or the only one if it is empty. Else Canvas will make one."""
+    def _canvas_guess(self, example: Result, only_lesson: bool) -> int | None:
+        """The assignment named like the lesson, or the only one if it is empty."""
         header = self._sheet.header
         assignments = [place for place, heading in enumerate(header) if CANVAS_ASSIGNMENT.fullmatch(normalise(heading))]
         names = normalise(example.title), example.lesson.replace("_", ""), example.lesson
         named = [place for place in assignments if any(name in normalise(header[place]) for name in names)]
-        for places in (named, assignments if only_lesson else []):
-            if len(places) == 1 and (
-                places is named or not any(row[places[0]].strip() for row in self._students.values())
-            ):
-                return places[0]
-        header.append(example.title)
+        if len(named) == 1:
+            return named[0]
+        is_only = only_lesson and len(assignments) == 1
+        return (
+            assignments[0]
+            if is_only and not any(row[assignments[0]].strip() for row in self._students.values())
+            else None
+        )
+
+    def _new_column(self, example: Result) -> int:
+        """Canvas makes an assignment of it."""
+        self._sheet.header.append(example.title)
         for row in self._sheet.rows.values():
             row.append(self._written(example.max_score) if row is self._points_row else "")
-        return len(header) - 1
+        return len(self._sheet.header) - 1
 
-    def _enter(self, files: list[Result], row: list[str], column: int, max_score: float | None) -> list[str]:
+    def _n_replaced(self, files: dict[str, list[Result]], column: int, max_score: float | None) -> int:
+        pairs = (
+            (row[column], self._cell(files[key], row, column, max_score)[0]) for key, row in self._students.items()
+        )
+        return sum(bool(old.strip()) and number_in(old) != number_in(new) for old, new in pairs)
+
+    def _cell(self, files: list[Result], row: list[str], column: int, max_score: float | None) -> tuple[str, str]:
+        """What a student's cell should hold, and the reason if their files could not be entered."""
         scores, names = {result.score for result in files}, ", ".join(result.file for result in files)
-        if len(scores) > 1:
-            return [f"Not entered, because one student's files have different scores: {names}"]
-        for score in scores:
-            if score is None or not max_score:
-                return [f"Not entered, because it could not be marked in full: {names}"]
-            stated = self._points_row[column] if self._points_row else ""
-            if self._platform == "moodle":
-                maximum = self._sheet.column("Maximum Grade") or column + 1
-                stated = "".join(row[maximum : maximum + 1])
-            row[column] = self._written(score / max_score * (number_in(stated) or max_score), like=stated)
-        return []
+        if len(scores) != 1:
+            return row[column], f"Not entered, because one student's files have different scores: {names}" * bool(
+                scores
+            )
+        (score,) = scores
+        if score is None or not max_score:
+            return row[column], f"Not entered, because it could not be marked in full: {names}"
+        stated = self._points_row[column] if self._points_row else ""
+        if self._platform == "moodle":
+            maximum = self._sheet.column("Maximum Grade") or column + 1
+            stated = "".join(row[maximum : maximum + 1])
+        return self._written(score / max_score * (number_in(stated) or max_score), like=stated), ""
 
     def _written(self, number: float | None, like: str = "") -> str:
         decimal_comma = "," in like or ("." not in like and self._sheet.delimiter == ";")

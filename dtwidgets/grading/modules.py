@@ -15,6 +15,7 @@ def load_own(path: Path) -> Syllabus:
     spec = importlib.util.spec_from_file_location(path.stem, path.resolve())
     if spec is None or spec.loader is None or not path.is_file():
         raise ValueError(f"{path} is not a Python file.")
+    sys.path.append(str(path.resolve().parent))  # for the files beside it that it imports
     module = sys.modules[path.stem] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return Syllabus(module)

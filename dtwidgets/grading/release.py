@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import nbformat
@@ -12,10 +13,9 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from dtwidgets.exercises.record import MIME, records_in
-from dtwidgets.exercises.syllabus import is_built_in
 from dtwidgets.grading.blanking import add_nbgrader_tests, blank, in_regions, student_version
 from dtwidgets.grading.cells import code_cells, lesson_calls, lesson_options
-from dtwidgets.grading.modules import Catalogue
+from dtwidgets.grading.modules import Catalogue, load_own
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -78,6 +78,8 @@ class Release:
         target, notebook = self.target(solved), self.notebook(solved)
         if target.exists() and _holds_work(read(target)):
             raise FileExistsError(f"{target} holds someone's answers or solutions. Move it, or use another --out.")
+        for module in _own_module(solved, _lesson_name(notebook)):
+            _check_repeatable(module)
         target.parent.mkdir(parents=True, exist_ok=True)
         for path in [*_own_module(solved, _lesson_name(notebook)), *self.extra_files]:
             if path.resolve().parent != target.resolve().parent:
@@ -122,7 +124,12 @@ def run(notebook: NotebookNode, path: Path) -> None:
     try:
         client.execute(env=os.environ | {"DTWIDGETS_AUTOSAVE": "off", "PYTHONDONTWRITEBYTECODE": "1"})
     except CellExecutionError as error:
-        raise ValueError(f"{path} does not run from top to bottom.\n{error}") from None
+        failed = next(cell for cell in notebook.cells if any("ename" in out for out in cell.get("outputs", ())))
+        lacks_a_file = error.ename in ("FileNotFoundError", "ModuleNotFoundError")
+        advice = "\nCopy each file that the lesson needs with --include." * lacks_a_file
+        raise ValueError(
+            f"{path} stops at this cell:\n{failed.source}\n{error.ename}: {error.evalue}{advice}"
+        ) from None
     notebook.metadata.pop("widgets", None)
     notebook.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
     for cell in notebook.cells:
@@ -131,6 +138,14 @@ def run(notebook: NotebookNode, path: Path) -> None:
             # Without a live widget behind it, the view would hide the picture stored beside it.
             for mime in (MIME, WIDGET_VIEW):
                 output.get("data", {}).pop(mime, None)
+
+
+def _check_repeatable(module: Path) -> None:
+    """Marking draws each question again, so it must come out the same."""
+    first, second = load_own(module), load_own(module)
+    for name, student in product(first.makers, ("", "a", "b")):
+        if first.pose(name, student).fingerprint() != second.pose(name, student).fingerprint():
+            raise ValueError(f"{name} in {module.name} differs from run to run. Take all its randomness from the dice.")
 
 
 def _contents(notebook: NotebookNode) -> list[tuple[object, ...]]:
@@ -149,4 +164,4 @@ def _lesson_name(notebook: NotebookNode) -> str:
 
 def _own_module(solved: Path, name: str) -> list[Path]:
     path = solved.parent / f"{name}.py"
-    return [path] if path.is_file() and not is_built_in(name) else []
+    return [path] if path.is_file() else []

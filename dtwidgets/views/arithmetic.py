@@ -13,6 +13,7 @@ from dtwidgets.engine.node import Node
 from dtwidgets.engine.tree import Tree
 from dtwidgets.views import wording
 from dtwidgets.views.markup import escape, tag
+from dtwidgets.views.rules import one_tree
 from dtwidgets.views.wording import amount, number
 
 MOST_BRANCHES, MOST_TERMS = 12, 5
@@ -80,7 +81,7 @@ def arithmetic(tree: TreeModel, at: At = ()) -> Arithmetic:
     >>> arithmetic(dt.Tree(dt.load("play_tennis"), "play", "gini"))
     Gini here (5 No, 9 Yes): 1 − (5/14)² − (9/14)² = 0.459
     """
-    node, scoring = tree.node(at), tree.scoring
+    node, scoring = one_tree(tree).node(at), tree.scoring
     measure = capitalised(scoring.measure)
     if node.is_leaf:
         return Arithmetic([*_mean_steps(node), _impurity_step(f"{measure} here", node), *_cv_steps(node)])

@@ -8,7 +8,7 @@ from dtwidgets.engine.names import plain
 from dtwidgets.engine.node import Node
 from dtwidgets.engine.schema import kind_of
 from dtwidgets.engine.tree import Tree
-from dtwidgets.views.rules import Text
+from dtwidgets.views.rules import Text, one_tree
 
 DEEPEST_NESTING = 40  # Python refuses more than 100 levels of indentation
 
@@ -45,7 +45,7 @@ def literal(value: Any) -> str:
 
 def to_python(tree: TreeModel) -> Text:
     """The source of `predict(row)`, which takes a dict or a Series and needs nothing installed."""
-    columns = {node.column: None for node in tree.walk() if not node.is_leaf}
+    columns = {node.column: None for node in one_tree(tree).walk() if not node.is_leaf}
     odd_names = any(plain(column.name) != column.name for column in columns)
     key = "name if isinstance(name, (int, float)) else str(name)" if odd_names else "name"
     body = [f"    row = {{{key}: cell(value) for name, value in row.items()}}"] if columns else []

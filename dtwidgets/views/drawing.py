@@ -15,8 +15,8 @@ from dtwidgets.engine.schema import Rows
 from dtwidgets.views import node_labels, palette, wording
 from dtwidgets.views.layout import render
 from dtwidgets.views.markup import escape
-from dtwidgets.views.outline import Outline, outline
-from dtwidgets.views.rules import stop_of
+from dtwidgets.views.outline import Outline, outline, within_sight
+from dtwidgets.views.rules import one_tree, stop_of
 from dtwidgets.views.sketches import Sketch, sketch
 
 WIDEST_EDGE = 14
@@ -32,11 +32,9 @@ _NODE_OR_PLACE = re.compile(rf'<g id="node(\d+)"|{_PLACE}')
 
 def draw(tree: TreeModel, row: Rows | None = None, max_nodes: int | None = 100) -> "Drawing":
     """A tree's picture, with the path of `row` lit. Past `max_nodes`, the parts with fewest rows are folded."""
-    if not isinstance(tree, TreeModel):
-        raise TypeError(f"draw takes a tree, not {type(tree).__name__}. A builder's is builder.tree.")
-    tree = tree.snapshot
+    tree = one_tree(tree)
     lit = None if row is None else stop_of(tree, row)
-    return Drawing(tree, outline(tree, max_nodes, reveal=[lit] if lit else []), lit)
+    return Drawing(tree, outline(tree, max_nodes, reveal=[within_sight(lit)] if lit else []), lit)
 
 
 class Drawing:

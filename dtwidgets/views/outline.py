@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dtwidgets.engine.model import TreeModel
 from dtwidgets.engine.node import Node
 
-BRANCHES_AT_FIRST = 12
+BRANCHES_AT_FIRST, DEEPEST_PATH = 12, 40
 
 # For the id of each node on show, the ids of its children on show.
 Outline = dict[int, list[int]]
@@ -41,3 +41,8 @@ def outline(
         for place, child in enumerate(shown[node]):
             heapq.heappush(waiting, (-tree.node_rows[child], len(shown), place, child))
     return shown
+
+
+def within_sight(node: Node) -> Node:
+    """As far along a row's path as is worth unfolding."""
+    return node.lineage[min(node.depth, DEEPEST_PATH)]

@@ -1,6 +1,7 @@
 """A tree as if-then rules, and one row's way through it."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Hashable, Iterator
 
 from dtwidgets.engine.model import TreeModel
 from dtwidgets.engine.node import Node
@@ -33,17 +34,31 @@ def rules(tree: TreeModel) -> Text:
     )
 
 
-def each_rule(tree: TreeModel) -> Iterator[tuple[list[str], Node]]:
-    conditions: list[str] = []
-    for node in tree.walk():
-        if node.parent:
-            text = wording.condition(node)
-            has_options = (
-                len(node.values) > 1 or node.parent.missing_side == node.branch and text.endswith(" or missing")
-            )
-            conditions[node.depth - 1 :] = [f"({text})" if has_options else text]
+def each_rule(tree: TreeModel, most_values: int | None = None) -> Iterator[tuple[list[str], Node]]:
+    """Each leaf's conditions, without those that a later one makes needless."""
+    by_depth: list[dict[Hashable, str]] = [{}]
+    for node in one_tree(tree).walk():
+        if parent := node.parent:
+            text, conditions = wording.condition(node, most_values), dict(by_depth[node.depth - 1])
+            takes_gaps = parent.missing_side == node.branch and parent.threshold != math.inf
+            if parent.threshold is None:
+                subject: Hashable = parent.position
+            else:
+                subject = parent.position, node.branch, takes_gaps, parent.threshold == math.inf
+                conditions.pop((parent.position, node.branch, True, False), None)
+            conditions.pop(subject, None)
+            by_depth[node.depth :] = [
+                conditions | {subject: f"({text})" if takes_gaps or len(node.values) > 1 else text}
+            ]
         if node.is_leaf:
-            yield conditions.copy(), node
+            yield list(by_depth[node.depth].values()), node
+
+
+def one_tree(model: object) -> TreeModel:
+    """What a view was given, as it is now."""
+    if not isinstance(model, TreeModel):
+        raise TypeError(f"Give one tree, such as builder.tree or forest.trees[0], not a {type(model).__name__}.")
+    return model.snapshot
 
 
 def support(node: Node) -> str:
@@ -56,7 +71,7 @@ def stop_of(tree: TreeModel, row: Rows) -> Node:
     frame = as_frame(row)
     if len(frame) != 1:
         raise ValueError(f"Give one row, as a dict or as table.iloc[0], not {len(frame):,} rows.")
-    return tree.node_by_id(tree.stops(frame)[0])
+    return one_tree(tree).node_by_id(tree.stops(frame)[0])
 
 
 def explain(tree: TreeModel, row: Rows) -> Text:

@@ -1,7 +1,6 @@
 """TreeBuilder: click a tree together."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
@@ -57,6 +56,8 @@ class TreeBuilder(HtmlWidget):
     ) -> None:
         if (table is None or isinstance(table, Tree)) and (target is not None or criterion or options):
             raise TypeError("A target and Tree's options go only with a table. A Tree brings its own.")
+        if strays := options.keys() & vars(Limits()):
+            raise TypeError(f"Give the limits of growth together, as in limits={{{strays.pop()!r}: …}}.")
         super().__init__()
         self._notice: tuple[str, tuple[str, Callable[[], None]] | None] = "", None
         self._chooser: TableChooser | None = None
@@ -143,7 +144,9 @@ class TreeBuilder(HtmlWidget):
 
     def do_finish(self, _: None) -> None:
         self.bench.needs_assistance()
-        self.bench.change(self.tree.grow(**asdict(self.bench.limits)))
+        grown = self.tree.grow(**vars(self.bench.limits))
+        self.bench.finished = grown, self.tree, self.bench.limits
+        self.bench.change(grown)
 
     def do_criterion(self, name: str) -> None:
         self.bench.needs_assistance()

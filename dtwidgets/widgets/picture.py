@@ -9,7 +9,7 @@ from dtwidgets.engine.node import Node
 from dtwidgets.views import palette, wording
 from dtwidgets.views.drawing import Drawing
 from dtwidgets.views.markup import escape, tag
-from dtwidgets.views.outline import outline
+from dtwidgets.views.outline import outline, within_sight
 from dtwidgets.widgets.controls import button
 
 MOST_SHOWN_WHOLE, NODES_WHEN_FOLDED, MORE_BRANCHES = 40, 15, 24
@@ -99,7 +99,7 @@ class Picture:
             for address, count in self._branches.items()
             if (node := self.node_at(address)).depth == len(address)
         }
-        self._shown = outline(tree, self.room(tree), branches, [selected, lit or selected])
+        self._shown = outline(tree, self.room(tree), branches, [selected, within_sight(lit) if lit else selected])
         key = (self._shown, lit and lit.id, look)
         if self._drawn[0] is not tree or self._drawn[1] != key:
             self._drawn = tree, key, _clickable(Drawing(tree, self._shown, lit, **options))

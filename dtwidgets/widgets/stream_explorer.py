@@ -182,7 +182,9 @@ class StreamExplorer(HtmlWidget):
         live = "off" if self.is_playing else "polite"
         scores = tag("div", escape(self._scores()), cls="dtw-status", role="status", aria_live=live)
         picture = self.picture.html(lit, note=self._note, formulas=False)
-        stage = row(controls.column(picture, scores, cls="dtw-column dtw-main"), self._side(live), cls="dtw-stage dtw-low")
+        stage = row(
+            controls.column(picture, scores, cls="dtw-column dtw-main"), self._side(live), cls="dtw-stage dtw-low"
+        )
         panels = controls.tabs(stream_panels.TITLES, self._tab, self._panel())
         return tag("div", self._toolbar(), self._timeline(), stage, panels, cls="dtw-stream")
 

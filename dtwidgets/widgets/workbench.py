@@ -36,6 +36,7 @@ class Workbench:
         self.past: list[tuple[Tree, Address]] = []
         self.future: list[tuple[Tree, Address]] = []
         self.gesture: Hashable = None
+        self.finished: tuple[Tree, Tree, Limits] | None = None  # the latest grown tree, its start and its limits
         self.table_source = ""  # the expression that gives the table, for the Python panel
         self._remembered: dict[Hashable, Any] = {}
         self._trial = lru_cache(1)(lambda _, tree: Trial(tree, test))

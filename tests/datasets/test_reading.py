@@ -295,3 +295,21 @@ def test_random_tables_survive_random_ways_of_saving(seed):
 )
 def test_times(cell):
     assert column(cell).tolist() == [pd.Timestamp(2024, 12, 31, 13, 5)]
+
+
+def test_a_unit_is_dropped_however_it_is_spelt_and_two_units_are_refused(tmp_path):
+    def read(*cells):
+        (tmp_path / "t.csv").write_text("x,y\n" + "".join(f"{cell},a\n" for cell in cells))
+        return dt.read_table(tmp_path / "t.csv", kinds={"x": "number"})["x"].tolist()
+
+    assert read("1 year", "2 years", "3 Years") == read("1", "2", "3 kg") == [1, 2, 3]
+    with pytest.raises(ValueError, match="different units"):
+        read("1 m", "2 ms")
+    with pytest.raises(ValueError, match="has no number"):
+        read("low", "high")
+
+
+def test_a_short_year_that_could_be_in_either_century_is_not_guessed(tmp_path):
+    (tmp_path / "t.csv").write_text("born,y\n14/02/70,a\n13/02/55,b\n")
+    with pytest.raises(ValueError, match="'13/02/55' could be in either century"):
+        dt.read_table(tmp_path / "t.csv")

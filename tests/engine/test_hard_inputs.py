@@ -217,3 +217,25 @@ def test_too_large_a_table_is_refused_before_any_work():
     cells = np.broadcast_to(np.int8(0), (table_module.MAX_ROWS + 1, 2))
     with pytest.raises(ValueError, match="5,000,001 rows, and the limit is 5,000,000"):
         dt.Tree(pd.DataFrame(cells, copy=False), 1)
+
+
+def test_a_value_read_as_text_in_one_file_and_as_a_number_in_another():
+    tree = dt.Tree({"doors": ["2", "4", "more"], "y": ["0", "1", "0"]}, "y").grow()
+    assert tree.accuracy({"doors": [4.0, 2.0], "y": [1, 0]}) == 1
+    assert dt.Tree({"x": [True, True, False], "y": list("aab")}, "y").grow().predict({"x": "FALSE"}).tolist() == ["b"]
+
+
+def test_held_out_rows_of_no_known_class_are_refused():
+    tree = dt.Tree({"x": [1, 2], "y": ["<=50K", ">50K"]}, "y").grow()
+    with pytest.raises(ValueError, match="'<=50K.'.*Did you mean '<=50K'"):
+        tree.prune_against({"x": [1, 2], "y": ["<=50K.", ">50K."]})
+
+
+def test_one_row_with_a_missing_duration():
+    table = pd.DataFrame({"x": pd.to_timedelta([1, None, 5], unit="m"), "y": list("abb")})
+    assert dt.Tree(table, "y").grow().predict(table.iloc[1]).tolist() == ["b"]
+
+
+def test_counts_are_not_taken_for_labels():
+    with pytest.raises(TypeError, match="counts="):
+        dt.entropy(dt.load("play_tennis")["play"].value_counts())

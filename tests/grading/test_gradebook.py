@@ -54,6 +54,15 @@ def test_another_assignments_marks_are_never_replaced_by_a_guess(tmp_path):
     assert [(row["Quiz (72)"], row["In the orchard"]) for row in rows[1:3]] == [("20.00", "10"), ("", "9")]
 
 
+def test_a_column_named_like_the_lesson_keeps_other_marks_unless_it_is_chosen(tmp_path, capsys):
+    files = {"a.ipynb": nine_of_ten("cy")}
+    rows = fill(tmp_path, CANVAS, files)
+    assert (rows[4]["In the orchard (72)"], rows[4]["In the orchard"]) == ("3", "9")
+    (tmp_path / "again").mkdir()
+    assert fill(tmp_path / "again", CANVAS, files, "--column", "In the orchard")[4]["In the orchard (72)"] == "18"
+    assert "were replaced: 1" in capsys.readouterr().out
+
+
 def test_an_export_saved_again_by_a_spreadsheet_gives_the_same_marks(tmp_path):
     saved = "\ufeff" + CANVAS.replace(",11,", ",11.0,").replace(",", ";").replace("20.00", "25,00") + ";;;\n"
     rows = fill(tmp_path, saved, {"ada_11_900_orchard.ipynb": nine_of_ten("x")}, delimiter=";")

@@ -119,3 +119,26 @@ def test_each_lesson_gets_full_marks_solved_and_none_blank(solved_lesson, tmp_pa
     assert (full["score"], full["status"]) == (full["max_score"], "ok")
     (none,) = grade(solved_lesson.parents[1] / solved_lesson.name, tmp_path / "blank").values()
     assert (none["score"], none["status"]) == ("0", "untouched: it holds no answer")
+
+
+def test_a_marker_with_a_remark_after_it_is_refused():
+    with pytest.raises(ValueError, match="marker"):
+        blank("answer = 0.918  # solution: 6 yes, 3 no")
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "cause"),
+    [
+        ("shaky", "__import__('random').random()", "differs from run to run"),
+        ("entropy", "1", "name of a built-in lesson"),
+        ("needy", "__import__('its_neighbour').ANSWER", "--include"),
+    ],
+)
+def test_a_module_that_could_not_be_used_is_refused_at_release(name, answer, cause, tmp_path, capsys):
+    exercise = f"from dtwidgets.exercises import Number\ndef one(dice): return Number('?', {answer})\nEXERCISES = [one]"
+    (tmp_path / f"{name}.py").write_text(exercise)
+    (tmp_path / "its_neighbour.py").write_text("ANSWER = 1")
+    cell = nbformat.v4.new_code_cell(f'import dtwidgets as dt\nlesson = dt.Lesson("{name}")\nlesson["one"]')
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "lesson.ipynb")
+    assert main(["release", str(tmp_path / "lesson.ipynb"), "--out", str(tmp_path / "out")]) == 2
+    assert cause in capsys.readouterr().err

@@ -70,3 +70,13 @@ def test_a_plot_keeps_dollar_signs_as_text(tmp_path):
     figure = dt.plot(pd.DataFrame({"$5 to $\\9": [1, 3], "b": [2, 2]}).rename_axis("$x_$"))
     figure.savefig(tmp_path / "plot.png")
     assert repr(figure) == "Plot against $x_$: $5 to $\\9 from 1 to 3; b from 2 to 2"
+
+
+def test_a_rule_drops_the_conditions_that_later_ones_tighten():
+    tree = dt.Tree({"x": [1, 2, 3, 4], "y": list("abcd")}, "y").split("x", threshold=3.5).grow()
+    assert [rule.split(" THEN")[0] for rule in dt.rules(tree).splitlines()] == [
+        "IF x ≤ 1.5",
+        "IF x > 1.5 AND x ≤ 2.5",
+        "IF x ≤ 3.5 AND x > 2.5",
+        "IF x > 3.5",
+    ]

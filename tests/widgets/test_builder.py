@@ -135,3 +135,16 @@ def test_no_run_of_clicks_breaks_it(target):
         action, value, _ = dice.choice([control for control in controls if "aria-disabled" not in control[2]])
         builder.act(action, value or None)
         assert builder.error == "", (action, value)
+
+
+def test_the_python_of_a_finished_tree_ends_in_grow():
+    builder = click(dt.TreeBuilder(TENNIS, "play", panels=["python"], limits={"max_depth": 2}), "wind", "finish")
+    assert "tree = tree.split(&quot;wind&quot;)\ntree = tree.grow(max_depth=2)</pre>" in builder.html()
+
+
+def test_a_very_deep_tree_keeps_every_page_small():
+    table = pd.DataFrame({"x": range(400), "y": ["a", "b"] * 200})
+    builder = dt.TreeBuilder(dt.Tree(table, "y").grow())
+    for action, value in [("tab", "python"), ("tab", "rules"), ("tab", "row"), ("row", "400")]:
+        builder.act(action, value)
+        assert builder.error == "" and len(builder._page["html"]) < 400_000

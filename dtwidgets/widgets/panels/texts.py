@@ -5,6 +5,7 @@ from itertools import islice
 import pandas as pd
 from IPython import get_ipython
 
+from dtwidgets.engine.growth import Limits
 from dtwidgets.views import wording
 from dtwidgets.views.code import building_code
 from dtwidgets.views.markup import class_name, escape, tag
@@ -12,7 +13,7 @@ from dtwidgets.views.rules import each_rule, support
 from dtwidgets.widgets.controls import note, row
 from dtwidgets.widgets.panels.panel import Panel
 
-MOST_RULES = 100
+MOST_RULES, MOST_SPLITS = 100, 300
 
 
 class RulesPanel(Panel):
@@ -20,7 +21,7 @@ class RulesPanel(Panel):
 
     def html(self) -> str:
         tree, lines = self.bench.tree, []
-        for conditions, leaf in islice(each_rule(tree), MOST_RULES):
+        for conditions, leaf in islice(each_rule(tree, most_values=8), MOST_RULES):
             tests = " <small>AND</small> ".join(map(escape, conditions))
             opening = f"<small>IF</small> {tests} <small>THEN</small>" if conditions else "<small>ALWAYS</small>"
             answer = (
@@ -40,7 +41,14 @@ class PythonPanel(Panel):
 
     def html(self) -> str:
         source = self.bench.table_source or _variable_holding(self.bench.tree.table)
-        code = building_code(self.bench.tree, source or "table")
+        tree, ending = self.bench.tree, ""
+        if self.bench.finished and self.bench.finished[0] is tree:
+            _, tree, limits = self.bench.finished
+            options = (f"{name}={value}" for name, value in vars(limits).items() if value != getattr(Limits, name))
+            ending = f"\ntree = tree.grow({', '.join(options)})"
+        if (n_splits := len(tree.nodes) - tree.n_leaves) > MOST_SPLITS:
+            return note(f"{n_splits:,} splits are too many to list. dt.save_tree(builder.tree, path) keeps them all.")
+        code = building_code(tree, source or "table") + ending
         advice = "Each click is one line. Paste these into a cell to get the same tree"
         copy = tag("button", "Copy", type="button", data_copy=True)
         return row(copy, note(advice + ("." if source else ", with your table for `table`."))) + tag(
