@@ -11,6 +11,7 @@ from dtwidgets.engine.impurity import entropy
 from dtwidgets.exercises import Choice, Dice, Function, Number
 
 NATURAL_LOG = "You used the natural logarithm. Bits need base 2: `math.log2`."
+COUNTS_AS_LABELS = "You gave counts where labels are expected. With `dt.entropy`, write `counts=[...]`."
 LOG_TEN = "You used the base-10 logarithm. Bits need base 2: `math.log2`."
 
 
@@ -51,11 +52,10 @@ def surprise(dice: Dice) -> Number:
 def bag_entropy(dice: Dice) -> Number:
     marbles = bag(dice, 3)
     counts = list(marbles.values())
-    as_labels = "You gave the counts to a function that expects labels, so it saw three classes with one row each."
     return Number(
         f"What is the entropy, in bits, of a bag of {in_words(marbles)} marbles?",
         _of_counts(counts),
-        mistakes={text: mistake(counts) for text, mistake in _MISTAKES.items()} | {as_labels: entropy(counts)},
+        mistakes={text: mistake(counts) for text, mistake in _MISTAKES.items()} | {COUNTS_AS_LABELS: entropy(counts)},
         title="The entropy of a bag",
         hints=["Turn each count into a share $p$ of the whole bag.", "Add up $-p \\log_2 p$ over the three colours."],
     )

@@ -92,16 +92,16 @@ def which_leaf(dice: Dice) -> Choice:
 def more_certain(dice: Dice) -> Choice:
     power, factor, rows = dice.integer(1, 2), dice.choice([3, 4]), 100 * dice.integer(2, 9)
     feedback = {
-        f"{rows:,}": "A smaller $\\delta$ makes $\\varepsilon$ larger, so it takes more rows to bring it back down.",
-        f"{rows * factor**2:,}": "$n$ and $\\ln(1/\\delta)$ are under the same root, so they grow in step.",
-        f"{rows * 10 ** (power * factor - power):,}": "It is the *logarithm* of $1/\\delta$ that counts.",
+        f"{rows}": "A smaller $\\delta$ makes $\\varepsilon$ larger, so it takes more rows to bring it back down.",
+        f"{rows * factor**2}": "$n$ and $\\ln(1/\\delta)$ are under the same root, so they grow in step.",
+        f"{rows * 10 ** (power * factor - power)}": "It is the *logarithm* of $1/\\delta$ that counts.",
     }
     return Choice(
         f"With $\\delta = 10^{{-{power}}}$, a leaf needs {rows} rows for $\\varepsilon$ to fall to its gap. "
         f"How many does it need for the same gap with $\\delta = 10^{{-{power * factor}}}$?",
-        [f"{option} rows" for option in dice.shuffled([*feedback, f"{rows * factor:,}"])],
-        f"{rows * factor:,} rows",
-        feedback={f"{option} rows": text for option, text in feedback.items()},
+        dice.shuffled([*feedback, f"{rows * factor}"]),
+        f"{rows * factor}",
+        feedback=feedback,
         title="The price of certainty",
         hints=["By what factor does $\\ln(1/\\delta)$ grow? What must $n$ do to leave $\\varepsilon$ as it was?"],
     )
@@ -115,6 +115,9 @@ def _should_split(gains: Sequence[float], epsilon: float, tau: float) -> bool:
 _TEST_MISTAKES: dict[str, Callable[..., bool]] = {
     "You hold the best gain against $\\varepsilon$. Use its lead over the second best.": (
         lambda gains, epsilon, tau: _should_split([max(gains), 0], epsilon, tau)
+    ),
+    "You hold the best gain against $\\varepsilon$. Use its lead over the second best, and never split at gain 0.": (
+        lambda gains, epsilon, tau: max(gains) > epsilon or epsilon < tau
     ),
     "The gap is between the best two gains, not the best and the worst.": (
         lambda gains, epsilon, tau: _should_split([max(gains), min(gains)], epsilon, tau)

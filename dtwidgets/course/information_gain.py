@@ -8,8 +8,17 @@ from typing import Any
 import pandas as pd
 
 from dtwidgets.course._tables import decisions, target_of
-from dtwidgets.course._working import Branches, branches, drop, left_over, of_table, split_cases, weighting_mistakes
-from dtwidgets.course.entropy import LOG_TEN, NATURAL_LOG
+from dtwidgets.course._working import (
+    Branches,
+    branches,
+    drop,
+    left_over,
+    of_table,
+    pooled,
+    split_cases,
+    weighting_mistakes,
+)
+from dtwidgets.course.entropy import COUNTS_AS_LABELS, LOG_TEN, NATURAL_LOG
 from dtwidgets.datasets import load
 from dtwidgets.engine.impurity import TIE, entropy, gini
 from dtwidgets.engine.tree import Tree
@@ -47,7 +56,8 @@ def root_gain(dice: Dice) -> Number:
         f"The target is `{target}`. What is the information gain, in bits, of splitting these rows on `{attribute}`?",
         _gain(groups),
         table=table,
-        mistakes={text: mistake(groups) for text, mistake in _MISTAKES.items()},
+        mistakes={text: mistake(groups) for text, mistake in _MISTAKES.items()}
+        | {COUNTS_AS_LABELS: drop(lambda labels: entropy(map(labels.count, set(pooled(groups)))), groups)},
         points=2,
         title="A gain by hand",
         hints=[

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
@@ -64,14 +65,16 @@ def as_a_leaf(dice: Dice) -> Number:
     common, rare = dice.shuffled(["land", "bay"])
     training = {common: dice.integer(12, 18), rare: dice.integer(6, 10)}
     held_out = {common: dice.integer(2, 5), rare: dice.integer(6, 11)}
-    rows = [(name, counts["land"], counts["bay"]) for name, counts in (("training", training), ("held out", held_out))]
+    rows = [
+        (name, counts["land"], counts["bay"]) for name, counts in (("training", training), ("validation", held_out))
+    ]
     return Number(
-        "These rows reach one node. If you prune the node to a leaf, how many held-out rows will it get wrong?",
+        "These rows reach one node. If you prune the node to a leaf, how many validation rows will it get wrong?",
         held_out[rare],
         decimals=0,
         table=pd.DataFrame(rows, columns=["rows", "land", "bay"]),
         mistakes={
-            "A leaf's answer comes from its training rows. Held-out rows only judge it.": held_out[common],
+            "A leaf's answer comes from its training rows. Validation rows only judge it.": held_out[common],
             "That is how many training rows it gets wrong.": training[rare],
         },
         title="If it were a leaf",
@@ -85,7 +88,7 @@ def _pruned_well(start: Tree, held_out: pd.DataFrame, tree: Tree) -> tuple[float
     best = start.prune_against(held_out)
     at_first, now, fewest = (round(Trial(one, held_out).error * len(held_out)) for one in (start, tree, best))
     if now > fewest:
-        return 0.7 * max(at_first - now, 0) / (at_first - fewest), f"Held-out errors: {now}. Pruning can do better."
+        return 0.7 * max(at_first - now, 0) / (at_first - fewest), f"Validation errors: {now}. Pruning can do better."
     if tree.n_leaves > best.n_leaves:
         return 0.7, "That is the fewest errors. Now prune any split that makes no difference to them."
     return 1, ""
@@ -98,8 +101,8 @@ def prune_tree(dice: Dice) -> BuildTree:
     best = start.prune_against(held_out)
     dice.require(2 <= len(best.splits) <= len(start.splits) - 2 and best.accuracy(held_out) > start.accuracy(held_out))
     return BuildTree(
-        "This tree was grown on the rows below, and 40 more are held out. Prune it to the smallest tree "
-        "that makes the fewest held-out errors.",
+        "This tree was grown on the rows below, and 40 more are kept for validation. Prune it to the smallest tree "
+        "that makes the fewest validation errors.",
         start,
         Goal(partial(_pruned_well, start, held_out), best),
         test=held_out,
@@ -139,14 +142,23 @@ def choose_depth(dice: Dice) -> Choice:
     )
 
 
-def _best_depth(train: pd.DataFrame, validation: pd.DataFrame, target: str, depths: Sequence[int]) -> int:
-    tree = Tree(train, target)
+def _best_depth(
+    train: pd.DataFrame, validation: pd.DataFrame, target: str, depths: Sequence[int], criterion: str = "gini"
+) -> int:
+    tree = Tree(train, target, criterion)
     return max(sorted(depths), key=lambda depth: tree.grow(max_depth=depth).accuracy(validation))
+
+
+def _depth_fault(arguments: tuple[Any, ...], depth: int) -> str | None:
+    train, validation, target, depths = arguments
+    if any(depth == _best_depth(train, validation, target, depths, criterion) for criterion in ("gini", "entropy")):
+        return None
+    return "Another depth is more accurate on the validation rows, or is as accurate and smaller."
 
 
 def write_best_depth(dice: Dice) -> Function:
     def cases(dice: Dice) -> list[tuple[pd.DataFrame, pd.DataFrame, str, list[int]]]:
-        maps = (coast(2 * n, 0.2, dice.integer(0, 10**6)) for n in (12, 30))
+        maps = (coast(2 * n, 0.2, dice.integer(0, 10**6)) for n in (12, 25, 40))
         return [(rows[::2], rows[1::2], "ground", [0, 1, 2, 4]) for rows in maps]
 
     return Function(
@@ -154,6 +166,7 @@ def write_best_depth(dice: Dice) -> Function:
         "on `train`. It returns the depth whose tree is most accurate on `validation`: the smallest, if several tie.",
         _best_depth,
         cases,
+        judge=_depth_fault,
         mistakes={
             "You scored the trees on their own training rows, or grew them on the validation rows.": (
                 lambda train, validation, target, depths: _best_depth(train, train, target, depths)
@@ -162,7 +175,7 @@ def write_best_depth(dice: Dice) -> Function:
         points=2,
         title="Choosing a depth in Python",
         hints=[
-            "`dt.Tree(train, target).grow(max_depth=depth).accuracy(validation)` scores one depth.",
+            '`dt.Tree(train, target, "gini").grow(max_depth=depth).accuracy(validation)` scores one depth.',
             "`max(depths, key=...)` returns the first of those that tie.",
         ],
     )

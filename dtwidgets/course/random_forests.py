@@ -99,6 +99,7 @@ def chance_drawn(dice: Dice) -> Number:
         "In what share of the trees is the strong one *not* on offer at the root?",
         1 - 1 / root,
         mistakes={
+            "That draws with replacement. A split draws different attributes.": (1 - 1 / root**2) ** root,
             "That is the share in which it is on offer.": 1 / root,
             "That would be so if only one attribute were drawn.": 1 - 1 / root**2,
         },

@@ -59,7 +59,7 @@ def hidden_gaps(dice: Dice) -> Number:
         decimals=1,
         table=pd.DataFrame([cells], columns=list("ABCDEFGH")),
         mistakes={"A gap is not a weight of 0. Divide by the number of weights that are known.": sum(weights) / 8}
-        | {f"No adult weighs {marker} kg. What did the clerk mean by it?": sum(cells) / 8},
+        | {"One number there is no adult's weight. What did the clerk mean by it?": sum(cells) / 8},
         title="Gaps in disguise",
         hints=["Which of these numbers can't be a weight?", "Leave those people out of both the sum and the count."],
     )
@@ -136,9 +136,7 @@ def find_leak(dice: Dice) -> Choice:
             [(name, meaning, f"{scores[name]}%") for name, meaning in meanings.items()],
             columns=["column", "meaning", "accuracy on its own"],
         ),
-        feedback={
-            name: f"`{name}` is known by then. A column can predict well and still be honest." for name in honest
-        },
+        feedback=dict.fromkeys(honest, "That one is known by then. A column can predict well and still be honest."),
         title="Find the leak",
         hints=["The accuracies can't tell you. Picture the moment of the prediction: which cell is still blank?"],
     )
@@ -160,7 +158,7 @@ def _honest_and_good(leak: str, test: pd.DataFrame, aim: int, tree: Tree) -> tup
     n_wrong = round((1 - tree.accuracy(test)) * len(test))
     if 100 * n_wrong > aim * len(test):
         helps = tree.accuracy(test) > tree.prune().accuracy(test)
-        return 0.4 * helps, f"The columns are honest, but the test error is above {aim}%. Which leaf is most mixed?"
+        return 0.4 * helps, f"The columns are honest, but the error is above {aim}%. Which leaf is most mixed?"
     if tree.n_leaves > MOST_LEAVES:
         return 0.7, f"That is accurate enough, but it has {tree.n_leaves} leaves."
     return 1, ""
@@ -172,7 +170,7 @@ def honest_tree(dice: Dice) -> BuildTree:
     rows = _members(dice, 250, leak, rare, lambda plan, age, _: (plan, age < turning_age) == restless)
     rows = rows[["member", *dice.shuffled(rows.columns[1:-1]), TARGET]]
     start, test = Tree(rows.head(150), TARGET), rows.tail(100)
-    # The aim comes from greedy choices among the honest columns, with some room for thresholds set by hand.
+    # The aim comes from greedy choices among the honest columns, with some room for other choices.
     honest = Tree(start.table.drop(columns=["member", leak]), TARGET)
     while honest.n_leaves < MOST_LEAVES:
         leaves = [node for node in honest.walk() if node.is_leaf and not node.is_pure]
@@ -183,17 +181,17 @@ def honest_tree(dice: Dice) -> BuildTree:
     return BuildTree(
         "Another gym wants to predict **each January** who will quit during the year. `visits` and `rating` are "
         f"from the year before, `km` is the distance from home, and `{leak}` is {_LEAKS[leak]}. Build a tree that "
-        f"the gym can really use, with at most {MOST_LEAVES} leaves and a test error of {aim}% or less.",
+        f"the gym can really use, with at most {MOST_LEAVES} leaves and a validation error of {aim}% or less.",
         start,
         Goal(partial(_honest_and_good, leak, test, aim), start.replay(honest.splits)),
         table=start.table.head(6),
         test=test,
-        panels=["threshold", "test"],
+        panels=["test"],
         points=3,
         title="An honest tree",
         hints=[
             "Two of the columns must stay out of the tree, however well they score.",
-            "Try each of the others, moving a number's threshold to where the colours change, and keep the best gain.",
+            "Try each of the others, and keep the one with the highest gain.",
             "Then split the leaf that holds the most mistakes.",
         ],
     )
@@ -202,7 +200,8 @@ def honest_tree(dice: Dice) -> BuildTree:
 def baseline(dice: Dice) -> Number:
     n_rare, n_rows = dice.integer(11, 39), dice.choice([200, 250, 400])
     claim = round(100 * (1 - n_rare / n_rows)) - dice.integer(1, 3)
-    counts = {"rows": ["training", "test"], "fraud": [3 * n_rare + dice.integer(4, 19), n_rare]}
+    n_trained = 3 * n_rare + dice.integer(4, 19)
+    counts = {"rows": ["training", "test"], "fraud": [n_trained, n_rare]}
     return Number(
         f"A firm boasts that its model is {claim}% accurate at spotting fraud. "
         "What accuracy, from 0 to 1, does a tree of one leaf get on the same test rows?",
@@ -210,6 +209,9 @@ def baseline(dice: Dice) -> Number:
         table=pd.DataFrame(counts | {"honest": [3 * (n_rows - n_rare), n_rows - n_rare]}),
         mistakes={
             "That is its error. Accuracy is the share that it gets right.": n_rare / n_rows,
+            "That is its accuracy on the training rows. Score it on the test rows.": 3
+            * (n_rows - n_rare)
+            / (3 * (n_rows - n_rare) + n_trained),
             "A leaf doesn't toss a coin. It always gives the commonest class of its training rows.": 0.5,
         },
         title="The score to beat",
@@ -233,7 +235,8 @@ def write_cross_validate(dice: Dice) -> Function:
 
     return Function(
         "Write `cross_validate(table, target, k)`. Fold `i` is `table.iloc[i::k]`, for `i` from 0 to `k` − 1. "
-        "For each fold, grow a full tree on all the other rows and score it on the fold. Return the mean accuracy.",
+        "For each fold, grow a full entropy tree on all the other rows and score it on the fold. "
+        "Return the mean accuracy.",
         _cross_validate,
         cases,
         mistakes={

@@ -142,7 +142,7 @@ class TextColumn:
         sample = self.values if self.kind == "number" else self.values[:SAMPLE]
         named = [unit for _, unit in map(spelling.without_unit, sample) if unit]
         if self.kind == "number" and len(set(named)) > 1:
-            units = quoted(np.array(list(dict.fromkeys(named))))
+            units = quoted(list(dict.fromkeys(named)))
             raise ValueError(f"Column {self.name!r} has numbers in different units: {units}. Convert them in the file.")
         return named[0] if len(set(named)) == 1 and (2 * len(named) > len(sample) or self.kind == "number") else ""
 

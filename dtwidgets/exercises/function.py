@@ -1,5 +1,6 @@
 """An exercise whose answer is a Python function."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -10,7 +11,9 @@ import pandas as pd
 from dtwidgets.exercises.dice import Dice, Unfair
 from dtwidgets.exercises.plain import agree, plain, show
 from dtwidgets.exercises.problem import RIGHT, Problem, Unreadable, Verdict, brief
-from dtwidgets.exercises.trial import Arguments, Outcome, Watched, attempt, watch_list
+from dtwidgets.exercises.trial import Arguments, Outcome, Watched, attempt, source_of, watch_list
+
+_UNWRITTEN = re.compile(r"(^|:|return)\s*(\.\.\.|pass)\s*(#.*)?$", re.M)
 
 
 @dataclass
@@ -59,6 +62,8 @@ class Function(Problem):
         if not callable(given):
             raise Unreadable("Give check the function itself: its name, with no brackets or quotes.")
         outcomes = self.run(given, self.checks)
+        if is_blank(outcomes) and (source := source_of(given)) and not _UNWRITTEN.search(source):
+            raise Unreadable("Your function returned nothing. End it with return: print only shows a value.")
         return None if is_blank(outcomes) else outcomes
 
     def mark(self, answer: list[Outcome]) -> Verdict:
@@ -71,21 +76,21 @@ class Function(Problem):
         for case, outcome in zip(cases, outcomes, strict=True):
             if fault := self._fault(case, outcome):
                 inputs = ", ".join(_show_argument(argument) for argument in case)
-                details = (f"Smallest failing input: {inputs}", fault)
+                details = (fault, f"Smallest failing input: {inputs}")
                 return Verdict(0.0, self._name_mistake(cases, outcomes), details)
         return RIGHT
 
     def _fault(self, case: Arguments, outcome: Outcome) -> str | None:
         if outcome.error:
             return f"Your function raised {outcome.error}"
-        returned = f"Your function returned {brief(show(outcome.result))}"
+        returned = f"Your function returned {brief(show(outcome.result), 150)}"
         if self.judge is not None:
             try:
                 fault = self.judge(case, outcome.result)
             except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
                 # A judge is written for results of the right shape.
                 fault = "That is not the kind of result that the question asks for."
-            return f"{returned}. {fault}" if fault else None
+            return f"{fault} {returned}" if fault else None
         wanted = attempt(self.reference, case)
         if wanted.error:
             raise ValueError(f"The reference function fails on its own case with {wanted.error}")
@@ -120,4 +125,6 @@ def _alike(one: Outcome, other: Outcome) -> bool:
 def _show_argument(argument: Any) -> str:
     """An argument as Python that the student can paste."""
     makers = {pd.DataFrame: "pd.DataFrame({})", pd.Series: "pd.Series({})", np.ndarray: "np.array({})"}
-    return makers.get(type(argument), "{}").format(brief(repr(plain(argument)), 1000))
+    return makers.get(type(argument), "{}").format(
+        brief(repr(plain(argument)), 600 if type(argument) in makers else 200)
+    )

@@ -75,6 +75,8 @@ class Number(Problem):
             return Verdict(0.0, min(named, key=lambda feedback: abs(self.mistakes[feedback] - answer)))
         if self.decimals > 1 and answer == round(self.answer, self.decimals - 1):
             return Verdict(0.0, f"That is rounded too far. Keep {self.decimals} decimal places.")
+        if 0 < self.answer < 1 and self._near(answer / 100, self.answer):
+            return Verdict(0.0, "That is in per cent. Give a share from 0 to 1.")
         if self._near(-answer, self.answer):
             return Verdict(0.0, "The size is right, but check the sign.")
         return Verdict(0.0)

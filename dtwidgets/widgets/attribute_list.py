@@ -41,8 +41,9 @@ class AttributeList:
         if node.position == position and bench.marked:
             return
         threshold = None
-        if bench.marked and not column.is_nominal and len(cuts := bench.curve(position).index):
-            threshold = cuts[(len(cuts) - 1) // 2]  # the best one would be the answer
+        if bench.hides_thresholds and not column.is_nominal and len(cuts := bench.curve(position).index):
+            visited = bench.visited(position)
+            threshold = max(visited, key=visited.__getitem__, default=cuts[(len(cuts) - 1) // 2])
         bench.change(bench.tree.split(column.name, node.path, threshold))
         if len(bench.node.child_ids) <= 12:
             bench.picture.unfold(bench.node)
@@ -61,15 +62,10 @@ class AttributeList:
                 entries.append((position, None, "one value here"))
             elif not bench.formulas or node.is_pure or not (self.is_ranked or position in tried):
                 entries.append((position, None, ""))
+            elif bench.hides_thresholds and not bench.tree.data.is_nominal[position]:
+                entries.append((position, max(bench.visited(position).values(), default=None), "so far"))
             elif bench.marked:
-                is_shown = position == node.position or bench.tree.data.is_nominal[position]
-                entries.append(
-                    (
-                        position,
-                        (node.score if position == node.position else scores[position]) if is_shown else None,
-                        "",
-                    )
-                )
+                entries.append((position, scores[position], ""))
             else:
                 rank, is_tied = ranked.index(scores[position]), ranked.count(scores[position]) > 1
                 place = "best" if rank == 0 else "" if self.is_ranked else f"no. {rank + 1}"

@@ -68,6 +68,7 @@ class TreeBuilder(HtmlWidget):
             if self._chooser and self._chooser.plan:
                 bench.table_source = self._chooser.plan.training_code
             self._panels = panels_for(bench, panels)
+            bench.hides_thresholds = marked and "threshold" in self._panels
             self.bench, self._attributes = bench, AttributeList(bench, guess_first)
             self._tab: str | None = None
             self.tree = start
@@ -175,9 +176,8 @@ class TreeBuilder(HtmlWidget):
         bench, shown = self.bench, self._panel
 
         def note(node: Node) -> str:
-            if node.is_leaf and (reason := bench.why_stopped(node)):
-                return f"stop: {reason}"
-            return shown[1].remark(node) if shown else ""
+            reason = bench.why_stopped(node) if node.is_leaf else ""
+            return "; ".join(filter(None, [shown[1].remark(node) if shown else "", reason and f"stop: {reason}"]))
 
         return {"formulas": bench.formulas, "note": note, "is_done": lambda node: bool(bench.stop_reason(node))}
 
@@ -186,7 +186,7 @@ class TreeBuilder(HtmlWidget):
         size = f"{wording.counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depth}"
         training = wording.error_text(tree, tree.training_error)
         if bench.test is not None:
-            return f"{size} · training {training} · test {wording.error_text(tree, bench.trial.error)}"
+            return f"{size} · training {training} · {bench.test_name} {wording.error_text(tree, bench.trial.error)}"
         if tree.is_regression:
             return f"{size} · {training}"
         right = round(len(tree.data) * (1 - tree.training_error))
@@ -252,7 +252,7 @@ class TreeBuilder(HtmlWidget):
             + row(
                 controls.column(picture, controls.status(self._scores()), cls="dtw-column dtw-main"),
                 side,
-                cls="dtw-stage",
+                cls="dtw-stage dtw-low" if shown and shown[1].needs_room() else "dtw-stage",
             )
             + tag("div", notice, cls="dtw-notice", role="status")
             + tag("div", controls.tabs(titles, shown[0], shown[1].html()) if shown else "")

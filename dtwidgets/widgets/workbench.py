@@ -1,5 +1,6 @@
 """What the builder knows about the selected node, shared by its attribute list and its panels."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -37,6 +38,9 @@ class Workbench:
         self.future: list[tuple[Tree, Address]] = []
         self.gesture: Hashable = None
         self.finished: tuple[Tree, Tree, Limits] | None = None  # the latest grown tree, its start and its limits
+        self.test_name = "validation" if marked else "test"  # in an exercise, they steer the student's choices
+        self.hides_thresholds = False
+        self._visited: dict[Hashable, dict[float, float]] = defaultdict(dict)
         self.table_source = ""  # the expression that gives the table, for the Python panel
         self._remembered: dict[Hashable, Any] = {}
         self._trial = lru_cache(1)(lambda _, tree: Trial(tree, test))
@@ -85,6 +89,13 @@ class Workbench:
         name = self.tree.schema.attributes[position].name
         return self.remembered(("curve", position), lambda: self.tree.thresholds(name, self.node.path))
 
+    def visited(self, position: int) -> dict[float, float]:
+        """The gain of each threshold of a number that the selected node has been seen with."""
+        node, visited = self.node, self._visited[place_of(self.node), position]
+        if node.position == position and node.threshold is not None:
+            visited[node.threshold] = node.gain
+        return visited
+
     def stop_reason(self, node: Node) -> str | None:
         return "pure" if node.is_pure else self.tree.stop_reason(node, **vars(self.limits))
 
@@ -95,7 +106,7 @@ class Workbench:
             "min_cv": f"CV below {percent(limits.min_cv or 0)}",
             "min_rows_to_split": f"under {counted(limits.min_rows_to_split, 'row')}",
             "max_depth": f"depth {limits.max_depth} reached",
-            "inseparable": "rows all alike",
+            "inseparable": "nothing parts these rows",
         }
         return reasons.get(self.stop_reason(node) or "", "")
 

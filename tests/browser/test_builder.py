@@ -120,3 +120,13 @@ def test_the_entropy_explorers_slider(notebook):
     explorer = notebook("import dtwidgets as dt\ndt.EntropyExplorer([9, 5])").widget(0)
     explorer.root.get_by_role("slider", name="Count of B").fill("9")
     expect(explorer.status).to_have_text("Entropy = 0.500 + 0.500 = 1.000 bits")
+
+
+def test_a_function_that_only_prints_is_told_to_return(notebook):
+    lab = notebook(
+        'import dtwidgets as dt\nlesson = dt.Lesson("gini")',
+        'def gini(labels):\n    answer = 0\n\nlesson["write_gini"].check(gini)',
+        'def gini(labels):\n    ...  # your code\n\nlesson["write_gini"].check(gini)',
+    )
+    expect(lab.cell(1)).to_contain_text("returned nothing")
+    expect(lab.cell(2)).to_contain_text("Not tried yet")

@@ -148,3 +148,11 @@ def test_a_very_deep_tree_keeps_every_page_small():
     for action, value in [("tab", "python"), ("tab", "rules"), ("tab", "row"), ("row", "400")]:
         builder.act(action, value)
         assert builder.error == "" and len(builder._page["html"]) < 400_000
+
+
+def test_a_marked_builder_remembers_the_best_threshold_found_so_far():
+    builder = click(dt.TreeBuilder(POINTS, "shape", "gini", marked=True), "y")
+    for threshold in ("1.5", "9.5"):
+        builder.act("threshold", threshold)
+    assert attributes(click(builder, "x")) == "Attributes: x 0.072 (so far), y 0.048 (so far)"
+    assert click(builder, "y").tree.node().threshold == 1.5

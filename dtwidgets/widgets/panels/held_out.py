@@ -6,17 +6,25 @@ from dtwidgets.engine.holdout import Trial, best_first, training_errors
 from dtwidgets.engine.node import Node
 from dtwidgets.views import palette, wording
 from dtwidgets.views.chart import Chart
-from dtwidgets.views.markup import cell, class_name, escape, table_row, tag
+from dtwidgets.views.markup import cell, class_name, table_row, tag
 from dtwidgets.views.sketches import evenly_picked
 from dtwidgets.widgets.controls import button, column, note, row
 from dtwidgets.widgets.panels.panel import Panel
+from dtwidgets.widgets.workbench import Workbench
 
 MOST_CLASSES_IN_MATRIX = 12
 
 
 class HeldOutPanel(Panel):
-    title = "Test rows"
     has_remarks = True
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench)
+        self.name = bench.test_name.capitalize()
+        self.title = f"{self.name} rows"
+
+    def needs_room(self) -> bool:
+        return not self.bench.marked  # there, the numbers in the nodes matter more
 
     def lacks(self) -> str:
         return "held-out rows, given as test=" if self.bench.test is None else ""
@@ -35,7 +43,7 @@ class HeldOutPanel(Panel):
 
     def remark(self, node: Node) -> str:
         kept, pruned = self._losses(node)
-        return f"test {self._loss_name}: {kept}" + ("" if node.is_leaf else f"; if pruned: {pruned}")
+        return f"{self.bench.test_name} {self._loss_name}: {kept}" + ("" if node.is_leaf else f"; if pruned: {pruned}")
 
     def html(self) -> str:
         bench, tree, trial = self.bench, self.bench.tree, self.bench.trial
@@ -44,22 +52,27 @@ class HeldOutPanel(Panel):
             "table",
             table_row(["", "Rows", "RMSE" if tree.is_regression else "Error"], "th"),
             table_row(["Training", f"{len(tree.data):,}", tag("b", write(tree.training_error))]),
-            table_row(["Test", f"{len(trial.rows):,}", tag("b", write(trial.error))]),
+            table_row([self.name, f"{len(trial.rows):,}", tag("b", write(trial.error))]),
             cls="dtw-table",
         )
         kept, pruned = self._losses(bench.node)
-        advice = f"Test {self._loss_name} under the selected node: {kept} as it is, {pruned} if you prune it."
+        advice = f"{self.name} {self._loss_name} under the selected node: {kept} as it is, {pruned} if you prune it."
         advice = "Select a split to see what pruning it would do." if bench.node.is_leaf else advice
         automatic = button("Prune automatically", "prune_all", enabled=len(trial.not_worth_keeping()) > 0)
         side = column(figures, note(advice), automatic if bench.can_assist else "", cls="dtw-column dtw-narrow")
-        return row(side, _error_chart(trial).html(), "" if tree.is_regression else _confusion(trial), cls="dtw-beside")
+        return row(
+            side,
+            _error_chart(trial, bench.test_name).html(),
+            "" if tree.is_regression else _confusion(trial, self.title),
+            cls="dtw-beside",
+        )
 
 
-def _error_chart(trial: Trial) -> Chart:
+def _error_chart(trial: Trial, name: str) -> Chart:
     tree, order = trial.tree, best_first(trial.tree)
     leaves = np.append(0, (tree.nodes.n_children[order] - 1).cumsum()) + 1
-    curves = {"training": training_errors(tree, order), "test": trial.error_after(order)}
-    chart = Chart(380, 200, "Training and test error as this tree grows, best split first")
+    curves = {"training": training_errors(tree, order), name: trial.error_after(order)}
+    chart = Chart(380, 200, f"Training and {name} error as this tree grows, best split first")
     plot = chart.plot(
         (0.5, leaves[-1] * 1.02 + 0.5), (0, max(map(np.max, curves.values())) * 1.08 or 1), left=52, top=22
     )
@@ -76,7 +89,7 @@ def _error_chart(trial: Trial) -> Chart:
     return chart
 
 
-def _confusion(trial: Trial) -> str:
+def _confusion(trial: Trial, caption: str) -> str:
     if len(trial.tree.classes) > MOST_CLASSES_IN_MATRIX:
         return note(f"The confusion matrix is shown for up to {MOST_CLASSES_IN_MATRIX} classes.")
     matrix = trial.confusion().head(2 * MOST_CLASSES_IN_MATRIX)
@@ -86,6 +99,4 @@ def _confusion(trial: Trial) -> str:
             tag("td", f"{count:,}", cls="dtw-lit" if place == index else None) for place, count in enumerate(counts)
         )
         lines.append(tag("tr", tag("th", class_name(name, index), scope="row"), *cells))
-    return tag(
-        "div", tag("table", tag("caption", escape("Test rows")), *lines, cls="dtw-table dtw-matrix"), cls="dtw-scroll"
-    )
+    return tag("div", tag("table", tag("caption", caption), *lines, cls="dtw-table dtw-matrix"), cls="dtw-scroll")

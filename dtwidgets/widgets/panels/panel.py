@@ -25,6 +25,10 @@ class Panel:
         """Whether there is something to show for the selected node."""
         return True
 
+    def needs_room(self) -> bool:
+        """Whether it is watched while the tree changes, so that both must fit on the screen."""
+        return False
+
     def remark(self, node: Node) -> str:
         """A line to add to a node in the picture while this panel is in view."""
         return ""

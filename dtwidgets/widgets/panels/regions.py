@@ -15,6 +15,9 @@ class RegionsPanel(Panel):
         self._axes = Axes(bench.tree.data)
         self.do_across, self.do_up = self._axes.do_across, self._axes.do_up
 
+    def needs_room(self) -> bool:
+        return True
+
     def lacks(self) -> str:
         return self._axes.lacks()
 

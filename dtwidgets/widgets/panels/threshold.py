@@ -1,7 +1,5 @@
 """Drag, step or type the threshold of a numeric split."""
 
-from collections import defaultdict
-from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -20,8 +18,10 @@ class ThresholdPanel(Panel):
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
-        self._visited: dict[Hashable, dict[float, float]] = defaultdict(dict)
         self._before_drag = bench.tree
+
+    def needs_room(self) -> bool:
+        return True
 
     def lacks(self) -> str:
         return "a numeric attribute" if self.bench.tree.data.is_nominal.all() else ""
@@ -62,8 +62,7 @@ class ThresholdPanel(Panel):
         curve = bench.curve(node.position)
         cuts, gains = curve.index.to_numpy(), curve.to_numpy()
         if bench.marked:  # the whole curve would point at the answer
-            visited = self._visited[place_of(node), node.position]
-            visited[node.threshold] = node.gain
+            visited = bench.visited(node.position)
             cuts, gains = np.array(list(visited)), np.array(list(visited.values()))
         chart, plot = threshold_chart(tree, node, cuts, gains, is_whole=not bench.marked)
         text = wording.threshold_text(tree, node.position, node.threshold)

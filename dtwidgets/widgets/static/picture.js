@@ -37,8 +37,8 @@ class Viewport {
     const { width, height } = svg.viewBox.baseVal;
     // The stage only ever grows, so that what is below it doesn't jump up and down.
     this.stage = Math.max(this.stage, Math.min(height * SMALLEST_READABLE + 36, TALLEST_STAGE));
-    const stage = canvas.closest(".dtw-stage:not(.dtw-low)");
-    if (stage) stage.style.minHeight = `${this.stage}px`;
+    const stage = canvas.closest(".dtw-stage");
+    stage.style.minHeight = stage.matches(".dtw-low") ? "" : `${this.stage}px`;
     if (!this.room) return;
     const fit = Math.min(this.room[0] / width, this.room[1] / height, LARGEST_FIT);
     this.scale = this.chosen === "fit" ? fit : (this.chosen ?? Math.max(fit, SMALLEST_READABLE));
