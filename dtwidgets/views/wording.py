@@ -21,7 +21,7 @@ def number(value: float) -> str:
     size = abs(value)
     if size == 0 or not math.isfinite(size):
         return {0: "0", math.inf: "∞"}.get(size, "–")
-    if size < 0.001 or size >= 1e15:
+    if size < 0.0001 or size >= 1e15:
         return f"{value:.2e}"
     return f"{value:,.{4 if size < 0.00995 else 3 if size < 10 else 2 if size < 1000 else 1}f}"
 

@@ -94,7 +94,7 @@ def votes(forest: Forest, tree: int, index: int) -> str:
         tally = tag("table", table_row(["", "", "Votes", "Out of bag"], "th"), *lines, cls="dtw-table dtw-tally")
     return row(
         grid,
-        column(tally, tag("b", escape(verdict)), truth, cls="dtw-column dtw-verdict", aria_live="polite"),
+        column(tag("b", escape(verdict)), tally, truth, cls="dtw-column dtw-verdict", aria_live="polite"),
         cls="dtw-beside",
     )
 

@@ -43,7 +43,9 @@ class HeldOutPanel(Panel):
 
     def remark(self, node: Node) -> str:
         kept, pruned = self._losses(node)
-        return f"{self.bench.test_name} {self._loss_name}: {kept}" + ("" if node.is_leaf else f"; if pruned: {pruned}")
+        return f"{'test ' * (not self.bench.marked)}{self._loss_name}: {kept}" + (
+            "" if node.is_leaf else f"; if pruned: {pruned}"
+        )
 
     def html(self) -> str:
         bench, tree, trial = self.bench, self.bench.tree, self.bench.trial
