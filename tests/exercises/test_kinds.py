@@ -89,11 +89,11 @@ def test_a_failed_function_shows_the_smallest_failing_input_and_the_mistake():
     problem = Function("?", sum, lambda dice: [([5, 6, 7],), ([1],), ([2, 3],)], mistakes={"Add them all.": max})
     found = verdict(problem, lambda numbers: numbers[-1])
     assert found.message == "Add them all."
-    assert found.details == ("Smallest failing input: [2, 3]", "Your function returned 3, but it should return 5")
+    assert found.details == ("Your function returned 3, but it should return 5", "Smallest failing input: [2, 3]")
 
 
 def test_an_error_in_a_function_is_feedback():
-    assert "raised ZeroDivisionError" in verdict(orchard.write_entropy(Dice()), lambda labels: 1 / 0).details[1]
+    assert "raised ZeroDivisionError" in verdict(orchard.write_entropy(Dice()), lambda labels: 1 / 0).details[0]
 
 
 @pytest.mark.parametrize("borrower", [dt.entropy, lambda labels, alias=dt.entropy: alias(labels)])
@@ -118,8 +118,8 @@ def test_a_judge_accepts_any_right_result_and_survives_a_wrong_shape():
 
     problem = Function("?", sorted, lambda dice: [([3, 1, 2],)], judge=judge)
     assert verdict(problem, lambda rows: np.array(rows[::-1])).right
-    assert "Keep every row." in verdict(problem, lambda rows: rows[1:]).details[1]
-    assert "not the kind of result" in verdict(problem, len).details[1]
+    assert "Keep every row." in verdict(problem, lambda rows: rows[1:]).details[0]
+    assert "not the kind of result" in verdict(problem, len).details[0]
 
 
 def test_marking_adds_inputs_that_the_check_did_not_use():
