@@ -26,7 +26,7 @@ from dtwidgets.engine.tree import Tree
 MAX_TREES = 10_000
 MAX_SIZE = 2_000_000_000  # trees × rows × (classes + 14): a quarter of the bytes, at worst
 _ROWS_GROWN_AT_ONCE = 1 << 19
-_VOTES_AT_ONCE = 1 << 20
+_VOTES_AT_ONCE = 1 << 21
 _QUIET_SECONDS = 3
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -51,14 +52,30 @@ class Questions:
             below[gaps] = self.missing_child.take(at[gaps])
         if len(self.value_keys):
             asked = np.flatnonzero(np.isnan(threshold))
-            keys = value_key(at[asked], values[asked])
-            found = self._key_index.get_indexer(keys)
-            below[asked] = np.where(found >= 0, self.value_children.take(found), at[asked])
+            nodes = at.take(asked)
+            children = self._child_by_value(nodes, values.take(asked).astype(np.intp))
+            below[asked] = np.where(children == NONE, nodes, children)
         return below
 
+    def _child_by_value(self, nodes: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+        if isinstance(self._lookup, pd.Index):
+            found = self._lookup.get_indexer(value_key(nodes, ranks))
+            return np.where(found == NONE, NONE, self.value_children.take(found))
+        table, starts, beyond = self._lookup
+        return table.take(starts.take(nodes) + np.minimum(ranks, beyond.take(nodes)))
+
     @cached_property
-    def _key_index(self) -> pd.Index:
-        return pd.Index(self.value_keys)
+    def _lookup(self) -> Any:
+        """A table with a stretch for each node's ranks or, where an ID would make that huge, a slower hash table."""
+        owner, rank = key_parts(self.value_keys)
+        beyond = np.zeros(len(self.attribute), dtype=np.intp)
+        np.maximum.at(beyond, owner, rank + 1)
+        starts, size = starts_of(beyond + 1), int(beyond.sum()) + len(beyond)
+        if size > 32 * (len(rank) + len(beyond)):
+            return pd.Index(self.value_keys)
+        table = np.full(size, NONE, dtype=np.int32)
+        table[starts.take(owner) + rank] = self.value_children
+        return table, starts, beyond
 
 
 @dataclass(frozen=True, eq=False)

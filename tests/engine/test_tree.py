@@ -1,5 +1,6 @@
 """Editing a tree by hand."""
 
+import pickle
 from itertools import combinations
 
 import numpy as np
@@ -125,3 +126,12 @@ def test_the_confusion_matrix_counts_a_class_that_training_lacked():
         "Yes": {"No": 1, "Yes": 1},
         "Maybe": {"No": 0, "Yes": 1},
     }
+
+
+def test_many_small_splits_on_an_id_predict_rightly_and_pickle():
+    table = pd.DataFrame(
+        {"pair": [f"p{n // 2}" for n in range(800)], "id": [f"r{n}" for n in range(800)], "y": ["a", "b"] * 400}
+    )
+    tree = dt.Tree(table, "y").split("pair").grow()
+    assert tree.accuracy() == pickle.loads(pickle.dumps(tree)).accuracy() == 1
+    assert tree.predict_proba({"pair": "p3", "id": "r1"})["a"].tolist() == [0.5]
