@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
-import numpy as np
-
 from dtwidgets.views import wording
 from dtwidgets.views.arithmetic import capitalised
 from dtwidgets.views.markup import escape, tag
@@ -38,15 +36,14 @@ class AttributeList:
         bench, position = self.bench, int(value)
         node, column = bench.node, bench.tree.schema.attributes[position]
         self._tried[place_of(node)].add(position)
-        if node.position == position and bench.marked:
+        if node.position == position:  # a stray second click mustn't drop what is below
             return
         threshold = None
         if bench.hides_thresholds and not column.is_nominal and len(cuts := bench.curve(position).index):
             visited = bench.visited(position)
             threshold = max(visited, key=visited.__getitem__, default=cuts[(len(cuts) - 1) // 2])
         bench.change(bench.tree.split(column.name, node.path, threshold))
-        if len(bench.node.child_ids) <= 12:
-            bench.picture.unfold(bench.node)
+        bench.picture.unfold(bench.node)
 
     def entries(self) -> list[tuple[int, float | None, str]]:
         """Each attribute's position, its score where that may be seen, and a remark."""
@@ -55,9 +52,8 @@ class AttributeList:
         ranked, everyone = list(scores.values()), range(len(bench.tree.schema.attributes))
         tried = self._tried[place_of(node)] | {node.position}
         entries: list[tuple[int, float | None, str]] = []
-        for position in (
-            [*scores, *(other for other in everyone if other not in scores)] if self.is_ranked else everyone
-        ):
+        unusable = (position for position in everyone if position not in scores)
+        for position in [*scores, *unusable] if self.is_ranked else everyone:
             if position not in scores:
                 entries.append((position, None, "one value here"))
             elif not bench.formulas or node.is_pure or not (self.is_ranked or position in tried):
@@ -69,7 +65,7 @@ class AttributeList:
             else:
                 rank, is_tied = ranked.index(scores[position]), ranked.count(scores[position]) > 1
                 place = "best" if rank == 0 else "" if self.is_ranked else f"no. {rank + 1}"
-                entries.append((position, scores[position], " ".join(filter(None, ["tied" * is_tied, place]))))
+                entries.append((position, scores[position], _spaced(is_tied and "tied", place)))
             if len(entries) >= MOST_LISTED and not self._wanted:
                 break
         return entries
@@ -79,12 +75,7 @@ class AttributeList:
 
     def __repr__(self) -> str:
         said = (
-            " ".join(
-                filter(
-                    None,
-                    [self._name(position), "" if score is None else wording.number(score), remark and f"({remark})"],
-                )
-            )
+            _spaced(self._name(position), score is not None and wording.number(score), remark and f"({remark})")
             for position, score, remark in self.entries()
         )
         return f"Attributes: {', '.join(said)}"
@@ -92,16 +83,12 @@ class AttributeList:
     def html(self) -> str:
         bench, node = self.bench, self.bench.node
         entries = [entry for entry in self.entries() if self._wanted.casefold() in self._name(entry[0]).casefold()]
-        longest = np.max([score for _, score, _ in entries if score] or [1])
+        longest = max((score for _, score, _ in entries if score), default=1)
         usable = {position for position, _, _ in self.ranking}
         lines = []
         for position, score, remark in entries[:MOST_LISTED]:
             name, is_chosen = self._name(position), position == node.position
-            said = " ".join(
-                filter(
-                    None, ["" if score is None else f"{bench.tree.scoring.score_name} {wording.number(score)}", remark]
-                )
-            )
+            said = _spaced(score is not None and f"{bench.tree.scoring.score_name} {wording.number(score)}", remark)
             state = {"aria_pressed": str(is_chosen).lower(), "aria_description": said or None, "title": name}
             cells = [tag("td", button(name, "split", position, position in usable, **state))]
             if score is not None:
@@ -118,3 +105,7 @@ class AttributeList:
         is_long = len(bench.tree.schema.attributes) > MOST_LISTED
         find = field("Find", "find", self._wanted, 16) + note(f"The first {MOST_LISTED} are listed.") if is_long else ""
         return tag("div", find, tag("table", head, *lines), cls="dtw-attributes")
+
+
+def _spaced(*words: str | bool) -> str:
+    return " ".join(word for word in words if isinstance(word, str) and word)

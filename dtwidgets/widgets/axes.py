@@ -34,10 +34,8 @@ class Axes:
         rows = model.scoring.rows(model.nodes.stats[asks])
         use = np.bincount(model.nodes.questions.attribute[asks], rows, len(self._schema.attributes))
         ranked = sorted(self._numeric, key=lambda position: -use[position]) if len(self._numeric) > 2 else self._numeric
-        across = next(
-            position
-            for position in [self._across, *ranked]
-            if position is not None and (position != self._up or position == self._across)
+        across = (
+            next(one for one in ranked if one != self._up or len(ranked) == 1) if self._across is None else self._across
         )
         fallback = [TARGET] if self._is_regression else ranked
         up = next(position for position in [self._up, *fallback] if position not in (None, across))

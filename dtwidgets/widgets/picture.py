@@ -62,7 +62,7 @@ class Picture:
         self.address, self._branches = (), {}
 
     def unfold(self, node: Node) -> None:
-        self._branches[address_of(node)] = min(len(node.child_ids), MORE_BRANCHES)
+        self._branches[address_of(node)] = MORE_BRANCHES
 
     def do_select(self, address: str) -> None:
         self.select(self.node_at(_read(address)))

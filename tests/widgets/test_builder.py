@@ -156,3 +156,12 @@ def test_a_marked_builder_remembers_the_best_threshold_found_so_far():
         builder.act("threshold", threshold)
     assert attributes(click(builder, "x")) == "Attributes: x 0.072 (so far), y 0.048 (so far)"
     assert click(builder, "y").tree.node().threshold == 1.5
+
+
+def test_undo_shows_every_branch_of_the_earlier_split():
+    builder = click(dt.TreeBuilder(TENNIS, "play"), "outlook", "wind", "undo")
+    assert builder.html().count('data-action="select"') == 4
+
+
+def test_a_second_click_on_the_same_attribute_keeps_the_splits_below():
+    assert click(dt.TreeBuilder(TENNIS, "play"), "finish", "outlook").tree.n_leaves == 5
