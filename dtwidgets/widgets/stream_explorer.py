@@ -165,11 +165,11 @@ class StreamExplorer(HtmlWidget):
         if self._tab == "batch" and self.playback.position and not self.is_playing:
             return stream_panels.batch_picture(self.playback)
         node = self.picture.selected
-        state, place = self.stream.state_of(node), wording.describe_place(node)
+        state = self.stream.state_of(node)
         verdict, why = reason(state, self.stream.rule)
         has_moved_on = state.check and not node.is_leaf and node.n_rows != state.check.n
         return controls.column(
-            tag("div", tag("small", "Selected: "), tag("b", escape(place)), cls="dtw-place", title=place),
+            controls.selection(node),
             race_chart(state, self.stream.rule).html(),
             tag("p", tag("b", escape(verdict)), " ", escape(why), cls="dtw-reason", aria_live=live),
             controls.note("It now shows the sum of its leaves, which started again from zero.") if has_moved_on else "",
@@ -190,7 +190,7 @@ class StreamExplorer(HtmlWidget):
 
     def _drawing(self, caption: str = "") -> Drawing:
         tree = self.stream.snapshot
-        return Drawing(tree, outline(tree, self._picture.room(tree)), formulas=False, note=self._note, caption=caption)
+        return Drawing(tree, outline(tree, self.picture.room(tree)), formulas=False, note=self._note, caption=caption)
 
     def picture_svg(self) -> str:
         return self._drawing(RUN_ME).svg if self.playback.position else super().picture_svg()

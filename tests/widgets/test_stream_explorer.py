@@ -117,3 +117,10 @@ def test_a_table_that_cannot_be_played_is_refused_at_once():
         dt.StreamExplorer(drivers(2000).assign(id=lambda table: table.index.astype(str)), "risk")
     with pytest.raises(ValueError, match="no stream to play"):
         dt.StreamExplorer(drivers(0), "risk")
+
+
+def test_an_explorer_that_has_been_played_shows_its_tree_as_text_and_picture():
+    explorer = dt.StreamExplorer(dt.load("driver_risk"), "risk", delta=0.2, grace=2, tau=0)
+    explorer.go_to(8)
+    shown, _ = explorer._repr_mimebundle_()
+    assert "area?" in shown["text/plain"] and "area?" in shown["image/svg+xml"]
