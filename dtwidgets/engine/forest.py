@@ -217,9 +217,9 @@ class Forest(Predictor):
         return importance.sort_values(ascending=False, kind="stable")
 
     def _impurity_importance(self) -> np.ndarray:
-        nodes, is_child = self.nodes, self.nodes.parent != NONE
+        nodes = self.nodes
         cost = self.scoring.rows(nodes.stats) * self.scoring.impurity(nodes.stats)
-        removed = np.maximum(cost - np.bincount(nodes.parent[is_child], cost[is_child], len(nodes)), 0)
+        removed = np.maximum(cost - nodes.sum_over_children(cost), 0)
         splits = self._nodes_of(self.roots) & ~nodes.is_leaf
         totals = np.bincount(nodes.questions.attribute[splits], removed[splits], len(self.schema.attributes))
         return totals / (totals.sum() or 1)

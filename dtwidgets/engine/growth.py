@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,11 @@ class Limits:
         for name, value in vars(self).items():
             if not ((value is None and name != "min_rows_to_split") or (isinstance(value, Real) and float(value) >= 0)):
                 raise ValueError(f"{name} must be a number from 0 up, not {value!r}.")
+
+    @property
+    def in_force(self) -> dict[str, Any]:
+        """Those that differ from the defaults, as options for `Tree.grow`."""
+        return {name: value for name, value in vars(self).items() if value != getattr(Limits, name)}
 
     def stops(self, criterion: Criterion, stats: np.ndarray, depth: np.ndarray) -> dict[str, np.ndarray]:
         """For each reason to stay a leaf, the nodes to which it applies."""

@@ -12,6 +12,7 @@ import pandas as pd
 from dtwidgets.engine.checks import Check, Checks, Rule
 from dtwidgets.engine.impurity import criterion_named
 from dtwidgets.engine.model import TreeModel
+from dtwidgets.engine.names import as_names
 from dtwidgets.engine.node import Node
 from dtwidgets.engine.nodes import NONE, Nodes
 from dtwidgets.engine.schema import Attribute, Rows, Schema, as_frame
@@ -57,7 +58,7 @@ class HoeffdingTree(TreeModel):
         self.scoring = criterion_named(criterion)
         self.rule = Rule(self.scoring, delta, grace, tau)
         self.n_rows = 0
-        self._columns = Columns(Attribute(target, "nominal"), (nominal,) if isinstance(nominal, str) else (*nominal,))
+        self._columns = Columns(Attribute(target, "nominal"), as_names(nominal))
         self._nodes = StreamNodes([StreamNode()])
         self._recent: list[tuple[int, Check]] = []  # a heap, by row
 

@@ -61,7 +61,7 @@ class Trial:
 
     def error_after(self, splits: np.ndarray) -> np.ndarray:
         """The error of the root alone, and then after making each of these nodes' splits in turn."""
-        change = self._own_loss + _sum_over_children(self.tree, self.loss_as_leaf) - self.loss_as_leaf
+        change = self._own_loss + self.tree.nodes.sum_over_children(self.loss_as_leaf) - self.loss_as_leaf
         return self.tree.as_error(self.loss_as_leaf[0] + np.append(0, change[splits].cumsum()), len(self.truth))
 
     def confusion(self) -> pd.DataFrame:
@@ -76,14 +76,10 @@ class Trial:
         return pd.DataFrame(counts, index=classes, columns=self.tree.classes)
 
 
-def _sum_over_children(tree: TreeModel, amounts: np.ndarray) -> np.ndarray:
-    return np.bincount(tree.nodes.parent[1:], amounts[1:], len(amounts))
-
-
 def best_first(tree: TreeModel) -> np.ndarray:
     """The ids of the split nodes, in the order of growth that always removes the most impurity next."""
     cost = tree.node_rows * tree.node_impurity
-    change = (_sum_over_children(tree, cost) - cost).tolist()
+    change = (tree.nodes.sum_over_children(cost) - cost).tolist()
     first, n_children = tree.nodes.questions.first_child.tolist(), tree.nodes.n_children.tolist()
     order, waiting = [], [(0.0, 0)] if n_children[0] else []
     while waiting:
@@ -97,5 +93,5 @@ def best_first(tree: TreeModel) -> np.ndarray:
 
 def training_errors(tree: TreeModel, splits: np.ndarray) -> np.ndarray:
     """`Trial.error_after` for the training rows, which the nodes have counted already."""
-    change = _sum_over_children(tree, tree.node_loss) - tree.node_loss
+    change = tree.nodes.sum_over_children(tree.node_loss) - tree.node_loss
     return tree.as_error(tree.node_loss[0] + np.append(0, change[splits].cumsum()), tree.node_rows[0])

@@ -18,6 +18,11 @@ def plain(value: Any) -> Any:
     return value if value is None or isinstance(value, str | int | float) else str(value)
 
 
+def as_names(names: Iterable[Any]) -> tuple[Any, ...]:
+    """Several names, or one given on its own."""
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
 def unknown(what: str, given: Any, known: Iterable[Any], where: str = "") -> ValueError:
     """The error for a name that doesn't exist, offering the nearest that does."""
     names = [plain(name) for name in known]

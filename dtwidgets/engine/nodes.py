@@ -116,6 +116,10 @@ class Nodes:
     def n_children(self) -> np.ndarray:
         return np.bincount(self.parent[self.parent != NONE], minlength=len(self))
 
+    def sum_over_children(self, amounts: np.ndarray) -> np.ndarray:
+        is_child = self.parent != NONE
+        return np.bincount(self.parent[is_child], amounts[is_child], len(self))
+
     def sum_below(self, amounts: np.ndarray) -> np.ndarray:
         """For each node, the sum of `amounts` over it and its descendants."""
         sums = amounts.copy()

@@ -133,7 +133,7 @@ class ClassCosts:
     def sums(self, runs: Runs, starts: np.ndarray) -> np.ndarray:
         """For each such group, a line of numbers that add up when groups are joined."""
         counts = np.zeros((len(starts), self.n_classes))
-        counts[np.arange(len(starts)).repeat(sizes_of(starts, len(runs.weight))), runs.y[0]] = runs.weight
+        counts[group_of(starts, len(runs.weight)), runs.y[0]] = runs.weight
         return counts
 
     def of_sums(self, counts: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from dtwidgets.engine.impurity import CRITERIA, Criterion, criterion_named
-from dtwidgets.engine.names import unknown
+from dtwidgets.engine.names import as_names, unknown
 from dtwidgets.engine.schema import (
     Attribute,
     Rows,
@@ -70,7 +70,7 @@ def encode(
     # Copy-on-write makes this copy free, and keeps the caller's later changes out of it.
     frame = as_frame(rows).copy(deep=False)
     check_size(*frame.shape)
-    nominal = [nominal] if isinstance(nominal, str) else list(nominal)
+    nominal = as_names(nominal)
     for name in [target, *nominal]:
         if name not in list(frame.columns):
             raise unknown("column", name, frame.columns)

@@ -1,11 +1,12 @@
 """An exercise whose answer is a tree, and the goals that such a tree can be held to."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, asdict, dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import pandas as pd
 
+from dtwidgets.engine.growth import Limits
 from dtwidgets.engine.impurity import TIE
 from dtwidgets.engine.node import Node
 from dtwidgets.engine.tree import Tree
@@ -35,23 +36,14 @@ class Goal:
 
 
 @dataclass(frozen=True)
-class Greedy:
+class Greedy(Limits):
     """The tree that `grow` would make with these limits, with any tied split as good as the first.
 
     Each node is judged on the rows that really reach it, so one wrong split costs one split.
     """
 
-    max_depth: int | None = None
-    min_rows_to_split: int = 2
-    min_cv: float | None = None
-
-    @property
-    def limits(self) -> dict[str, Any]:
-        """The limits that are in force, as options for `grow`."""
-        return {name: value for name, value in asdict(self).items() if value != getattr(Greedy, name)}
-
     def solve(self, start: Tree) -> Tree:
-        return start.grow(**self.limits)
+        return start.grow(**self.in_force)
 
     def mark(self, tree: Tree) -> Verdict:
         faults = [(node, fault) for node in tree.walk() if (fault := self._fault(tree, node))]
@@ -67,7 +59,7 @@ class Greedy:
 
     def _fault(self, tree: Tree, node: Node) -> tuple[str, str] | None:
         """What is wrong at a node, and the general advice for that kind of mistake."""
-        should_stop = tree.stop_reason(node.path, **self.limits) is not None
+        should_stop = tree.stop_reason(node.path, **self.in_force) is not None
         if node.is_leaf:
             return None if should_stop else ("this leaf still needs a split.", "The tree is not finished.")
         if should_stop:

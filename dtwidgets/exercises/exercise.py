@@ -86,7 +86,7 @@ class Exercise:
         problem = self._problem
         if not isinstance(problem, BuildTree):
             raise TypeError(f"{self.name} does not ask for a tree, so it has no builder.")
-        limits = problem.goal.limits if isinstance(problem.goal, Greedy) else None
+        limits = problem.goal.in_force if isinstance(problem.goal, Greedy) else None
         options: dict[str, Any] = {"test": problem.test, "panels": problem.panels, "formulas": problem.formulas}
         builder = TreeBuilder(problem.start, marked=True, limits=limits, **options)
         builder.bench.table_source = f'lesson["{self.name}"].builder.tree.table'

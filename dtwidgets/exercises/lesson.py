@@ -14,6 +14,7 @@ from dtwidgets.exercises.exercise import NEEDS_ID, Exercise
 from dtwidgets.exercises.record import MIME
 from dtwidgets.exercises.saved_work import SavedWork
 from dtwidgets.exercises.syllabus import Syllabus
+from dtwidgets.views.wording import counted
 
 
 class Lesson:
@@ -67,7 +68,7 @@ class Lesson:
         notes = [*self._greeting, *self._work.notices]
         colour = cards.AMBER if len(notes) > 1 or (self.homework and not self.student) else cards.BLUE
         count = len(self._syllabus.makers)
-        card = cards.notice_card(colour, self.title, notes, f"{count} exercise{'s' * (count != 1)}")
+        card = cards.notice_card(colour, self.title, notes, counted(count, "exercise"))
         return Card(card.text, card.html, {MIME: self._work.record.to_json()})
 
     def progress(self) -> "Progress":

@@ -10,6 +10,7 @@ import numpy as np
 
 from dtwidgets.exercises.dice import Dice, Unfair
 from dtwidgets.exercises.problem import RIGHT, Problem, Unreadable, Verdict, brief, steady_text
+from dtwidgets.views.wording import counted
 
 # Working by hand rounds the parent's impurity, each child's, each product and the result.
 LAST_PLACES_ALLOWED = 2
@@ -29,7 +30,7 @@ class Number(Problem):
     def instruction(self) -> str:
         if self.decimals == 0:
             return "Give a whole number."
-        return f"Give a number to {self.decimals} decimal place{'s' * (self.decimals > 1)}."
+        return f"Give a number to {counted(self.decimals, 'decimal place')}."
 
     @property
     def margin(self) -> float:

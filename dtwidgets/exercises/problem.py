@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from dtwidgets.exercises.dice import Dice
+from dtwidgets.views.wording import shortened
 
 
 class Unreadable(ValueError):
@@ -87,4 +88,4 @@ def steady_text(value: object) -> str:
 
 
 def brief(text: str, limit: int = 300) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    return shortened(text, limit)

@@ -14,7 +14,7 @@ from dtwidgets.engine.tree import Tree
 from dtwidgets.views import wording
 from dtwidgets.views.markup import escape, tag
 from dtwidgets.views.rules import one_tree
-from dtwidgets.views.wording import amount, number
+from dtwidgets.views.wording import amount, capitalised, number
 
 MOST_BRANCHES, MOST_TERMS = 12, 5
 _FRACTION = re.compile(r"(?<![\d.])(\d+)/(\d+)")
@@ -99,10 +99,6 @@ def arithmetic(tree: TreeModel, at: At = ()) -> Arithmetic:
         steps.append(Step("Split information", "entropy of branch sizes", class_working(scoring, sizes), information))
         steps.append(Step("Gain ratio", "", f"{number(node.gain)} ÷ {information}", number(node.score)))
     return Arithmetic(steps)
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def joined(sign: str, terms: Iterable[str], total: int) -> str:

@@ -146,3 +146,7 @@ def summary(node: Node, formulas: bool = True) -> str:
 
 def error_text(model: Predictor, error: float) -> str:
     return f"RMSE {number(error)}" if model.is_regression else f"error {percent(error)}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from dtwidgets.views import wording
-from dtwidgets.views.arithmetic import capitalised
 from dtwidgets.views.markup import escape, tag
+from dtwidgets.views.wording import capitalised
 from dtwidgets.widgets.controls import bar, button, field, note
 from dtwidgets.widgets.workbench import Workbench, place_of
 

@@ -15,7 +15,7 @@ from dtwidgets.engine.schema import kind_of
 from dtwidgets.engine.tree import Tree
 from dtwidgets.views.code import literal
 from dtwidgets.views.markup import escape, table_html, tag
-from dtwidgets.views.wording import counted, shortened
+from dtwidgets.views.wording import capitalised, counted, shortened
 from dtwidgets.widgets import controls
 from dtwidgets.widgets.column_list import COLUMNS_ON_A_PAGE, column_list
 from dtwidgets.widgets.controls import button, note, row
@@ -184,7 +184,7 @@ class TableChooser:
 
     def _ask(self, question: UnclearFile) -> str:
         ways = (
-            button(way[0].upper() + way[1:], "settle", index, data_key=_NEXT_DECISION)
+            button(capitalised(way), "settle", index, data_key=_NEXT_DECISION)
             for index, way in enumerate(question.choices)
         )
         cause = tag("p", escape(question.cause), role="alert")

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 from dtwidgets.engine.hoeffding import HoeffdingTree
+from dtwidgets.engine.names import as_names
 from dtwidgets.engine.node import Node
 from dtwidgets.engine.schema import Rows
 from dtwidgets.views import wording
@@ -38,7 +39,7 @@ class StreamExplorer(HtmlWidget):
         nominal: Iterable[Hashable] = (),
         **options: Any,
     ) -> None:
-        nominal = [nominal] if isinstance(nominal, str) else list(nominal)
+        nominal = as_names(nominal)
         self.playback = Playback(table, target, criterion=criterion, nominal=nominal, **options)
         super().__init__()
         self.picture = Picture(lambda: self.stream.snapshot)

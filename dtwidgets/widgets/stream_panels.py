@@ -2,12 +2,12 @@
 
 from dtwidgets.engine.checks import Check
 from dtwidgets.views import palette, wording
-from dtwidgets.views.arithmetic import capitalised
 from dtwidgets.views.checks import decision_working, name_at, ranked, score_working
 from dtwidgets.views.drawing import Drawing
 from dtwidgets.views.markup import cell, table_row, tag
 from dtwidgets.views.outline import outline
 from dtwidgets.views.stream_charts import accuracy_chart, recent_window
+from dtwidgets.views.wording import capitalised
 from dtwidgets.widgets.controls import bar, button, column, note, row
 from dtwidgets.widgets.playback import Playback
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dtwidgets.engine.names import unknown
+from dtwidgets.engine.names import as_names, unknown
 from dtwidgets.widgets.panels.held_out import HeldOutPanel
 from dtwidgets.widgets.panels.limits import LimitsPanel
 from dtwidgets.widgets.panels.one_row import OneRowPanel
@@ -32,7 +32,7 @@ def panels_for(bench: Workbench, names: Sequence[str] | None) -> dict[str, Panel
         panels = {name: kind(bench) for name, kind in PANELS.items()}
         return {name: panel for name, panel in panels.items() if not panel.lacks() and panel.is_default()}
     panels = {}
-    for name in [names] if isinstance(names, str) else names:
+    for name in as_names(names):
         if name not in PANELS:
             raise unknown("panel", name, PANELS)
         panels[name] = PANELS[name](bench)

@@ -5,7 +5,6 @@ from itertools import islice
 import pandas as pd
 from IPython import get_ipython
 
-from dtwidgets.engine.growth import Limits
 from dtwidgets.views import wording
 from dtwidgets.views.code import building_code
 from dtwidgets.views.markup import class_name, escape, tag
@@ -44,7 +43,7 @@ class PythonPanel(Panel):
         tree, ending = self.bench.tree, ""
         if self.bench.finished and self.bench.finished[0] is tree:
             _, tree, limits = self.bench.finished
-            options = (f"{name}={value}" for name, value in vars(limits).items() if value != getattr(Limits, name))
+            options = (f"{name}={value}" for name, value in limits.in_force.items())
             ending = f"\ntree = tree.grow({', '.join(options)})"
         if (n_splits := len(tree.nodes) - tree.n_leaves) > MOST_SPLITS:
             return note(f"{n_splits:,} splits are too many to list. dt.save_tree(builder.tree, path) keeps them all.")

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from dtwidgets.views import wording
-from dtwidgets.views.arithmetic import capitalised
 from dtwidgets.views.markup import escape, tag
 from dtwidgets.views.threshold_chart import threshold_chart
+from dtwidgets.views.wording import capitalised
 from dtwidgets.widgets.controls import button, column, field, note, row, typed_number
 from dtwidgets.widgets.panels.panel import Panel
 from dtwidgets.widgets.workbench import Workbench, place_of
