@@ -80,8 +80,11 @@ class Tree(TreeModel):
             len(other.nodes),
         ):
             return False
-        same_rows = self.data is other.data or self.data.frame.equals(other.data.frame)
-        return same_rows and (self.nodes is other.nodes or _alike(self, other))
+        mine, theirs = self.data, other.data
+        same_table = mine is theirs or (
+            np.array_equal(mine.is_nominal, theirs.is_nominal) and mine.frame.equals(theirs.frame)
+        )
+        return same_table and (self.nodes is other.nodes or _alike(self, other))
 
     def __hash__(self) -> int:
         return hash((self.criterion, len(self.data), len(self.nodes)))

@@ -135,3 +135,9 @@ def test_many_small_splits_on_an_id_predict_rightly_and_pickle():
     tree = dt.Tree(table, "y").split("pair").grow()
     assert tree.accuracy() == pickle.loads(pickle.dumps(tree)).accuracy() == 1
     assert tree.predict_proba({"pair": "p3", "id": "r1"})["a"].tolist() == [0.5]
+
+
+def test_trees_that_read_a_column_differently_are_not_equal():
+    as_names = dt.Tree(POINTS.table, "shape", "gini", nominal=["x"])
+    assert as_names != POINTS
+    assert as_names == dt.Tree(POINTS.table, "shape", "gini", nominal=["x"])
